@@ -10,7 +10,7 @@ function(sprat_cuda_library name kernels runtime)
   target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL
     LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
   set_target_properties(${name} PROPERTIES OUTPUT_NAME sprat-cuda VERSION ${PROJECT_VERSION}
-    SOVERSION 0)
+    SOVERSION ${PROJECT_VERSION_MAJOR})
 endfunction()
 
 if(SPRAT_CUDA)
