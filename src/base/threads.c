@@ -55,6 +55,14 @@ static int32_t openmp_threads(int32_t wanted) {
     return wanted ? wanted : omp_get_max_threads();
 }
 
+/* libgomp ends the threads that a smaller team leaves out, and starts new ones for the next larger
+ * team. So every region has all `threads`, unless that is only a generous limit. */
+static int32_t openmp_team(int32_t count, int32_t threads) {
+    return count < threads && threads > omp_get_max_threads() && threads > omp_get_num_procs()
+               ? count
+               : threads;
+}
+
 /* The runtime may grant fewer threads than asked for; the loop then gives each several tasks. */
 static void openmp_run(job *j, int32_t count, int32_t threads) {
 #pragma omp parallel for schedule(static) num_threads(threads)
@@ -91,6 +99,6 @@ void sprat_parallel(const sprat_host *host, int32_t count, void (*task)(void *da
         host->tasks.run(host->tasks.context, run_in_callers_mode, &j, count);
 #ifdef _OPENMP
     else
-        openmp_run(&j, count, count < threads ? count : threads);
+        openmp_run(&j, count, openmp_team(count, threads));
 #endif
 }
