@@ -79,7 +79,7 @@ SPRAT_API sprat_status sprat_mv_c32(const sprat_matrix *a, sprat_op op, const vo
 
 SPRAT_API void sprat_free(sprat_matrix *a); /* NULL is fine */
 
-/* Why this thread's latest failing call failed. Valid until its next failing call. */
+/* Why this thread's last call failed. Valid until its next call that returns a status. */
 SPRAT_API const char *sprat_last_error(void);
 SPRAT_API const char *sprat_version(void);
 
@@ -211,7 +211,7 @@ struct sprat_options {
     int64_t reserved[8];
 };
 
-/* The techniques that `force` takes, for i = 0, 1, ... until NULL. Their numbers may be changed. */
+/* This release's techniques for `force`, for i = 0, 1, ... until NULL. Other numbers work too. */
 SPRAT_API const char *sprat_technique(int32_t i);
 
 /* ---- What was planned ---------------------------------------------------------------------- */
@@ -240,10 +240,10 @@ typedef struct sprat_strip_info {
     int64_t bytes, value_bytes;
     int32_t thread;
     int32_t index_bits; /* 0 where entries have no index */
-    const char
-        *encoding; /* "rows", "blocks", "scan", "nodes", "runs", "slices", "diagonals" or "bins" */
-    const char *values; /* "plain", "float", "constant" or "table" */
-    char technique[64]; /* as `force` would name it */
+    /* Names for people to read: later releases may add more. */
+    const char *encoding; /* "rows", "blocks", "slices", ... */
+    const char *values;   /* "plain", "float", "constant" or "table" */
+    char technique[64];   /* as `force` would name it */
     int64_t reserved[4];
 } sprat_strip_info;
 

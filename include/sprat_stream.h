@@ -22,11 +22,10 @@ extern "C" {
 /* x and y are padded to a multiple of 16 bytes. The padding of y is overwritten. */
 typedef enum sprat_space { SPRAT_SPACE_PLAN, SPRAT_SPACE_X, SPRAT_SPACE_Y } sprat_space;
 
-enum { SPRAT_STREAM_TAGS = 4 };
+enum { SPRAT_STREAM_TAGS = 4 }; /* tags count from 0 */
 
 /* `get` and `put` start a copy. `wait` returns when all that were started with its tag are done,
- * or have failed. Offsets, sizes and local addresses are multiples of 16. Each returns 0 or fails.
- */
+ * or have failed. Offsets, sizes and local addresses are multiples of 16. 0 means success. */
 typedef struct sprat_transfers {
     int (*get)(void *context, void *to, sprat_space from, uint64_t at, size_t bytes, int tag);
     int (*put)(void *context, const void *from, uint64_t at_in_y, size_t bytes, int tag);
@@ -53,7 +52,7 @@ typedef struct sprat_stream {
 typedef struct sprat_stream_report {
     const char *error; /* why the call failed, or NULL; a constant */
     /* The rest is filled once the plan's header has been read, even if the call then fails. */
-    int64_t rows, cols, entries;
+    int64_t rows, cols;
     sprat_scalar scalar;
     uint64_t store_bytes; /* the least that the plan needs; 0 if it was not made for a store */
     int64_t reserved[4];

@@ -5,7 +5,6 @@ function(sprat_objects name)
   target_include_directories(${name} PRIVATE . ../include)
   # Only the kernels' own fused multiply-adds may round once: the bits must not follow the optimiser.
   target_compile_options(${name} PRIVATE -ffp-contract=off)
-  target_compile_definitions(${name} PRIVATE SPRAT_VERSION="${PROJECT_VERSION}")
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     target_compile_options(${name} PRIVATE -O3)
   endif()
@@ -13,8 +12,9 @@ function(sprat_objects name)
 endfunction()
 
 file(GLOB core CONFIGURE_DEPENDS base/*.c simd/*.c encoding/*.c plan/*.c run/*.c matrix/*.c
-  saved/*.c stream/*.c)
+  format/*.c saved/*.c stream/*.c)
 sprat_objects(sprat_core ${core})
+target_compile_definitions(sprat_core PRIVATE SPRAT_VERSION="${PROJECT_VERSION}")
 
 # Kernels are compiled once per instruction set and scalar type. Only they get -m flags.
 include(CheckCSourceCompiles)
@@ -54,7 +54,7 @@ add_library(sprat SHARED ${objects})
 add_library(sprat_static STATIC ${objects})
 add_library(sprat::sprat ALIAS sprat)
 add_library(sprat::static ALIAS sprat_static)
-set_target_properties(sprat PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(sprat PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 set_target_properties(sprat_static PROPERTIES OUTPUT_NAME sprat EXPORT_NAME static)
 foreach(library sprat sprat_static)
   target_include_directories(${library} INTERFACE

@@ -14,4 +14,9 @@ static inline sprat_status sprat_out_of_memory(void) {
     return SPRAT_ERROR_MEMORY;
 }
 
+static inline sprat_status sprat_null_argument(const char *name) {
+    sprat_fail(SPRAT_ERROR_ARGUMENT, "%s is NULL", name);
+    return SPRAT_ERROR_ARGUMENT;
+}
+
 #endif

@@ -1,6 +1,7 @@
 #include "matrix/arrange.h"
 
 #include "base/error.h"
+#include "base/sort.h"
 #include "matrix/scatter.h"
 #include "matrix/split.h"
 #include <stdatomic.h>
@@ -55,27 +56,23 @@ sprat_status sprat_lend(const sprat_input *in, const sprat_host *host, sprat_row
     return SPRAT_OK;
 }
 
-/* Shell's sort of slots [begin, end), which needs no memory. Equal columns keep the order of their
- * terms, so both sides of a mirrored triangle add their duplicates alike. */
-static void sort_slots(sprat_slots s, int64_t begin, int64_t end) {
-    int64_t gap = 1;
-    while (gap < (end - begin) / 8)
-        gap = gap * 9 / 4 + 2;
-    for (; gap > 0; gap = gap == 1 ? 0 : sprat_div_up((gap - 2) * 4, 9))
-        for (int64_t k = begin + gap; k < end; k++) {
-            const int32_t col = s.col[k];
-            const uint64_t term = sprat_term_at(s.term, s.wide, k);
-            int64_t hole = k;
-            for (; hole - gap >= begin && s.col[hole - gap] >= col; hole -= gap) {
-                const uint64_t other = sprat_term_at(s.term, s.wide, hole - gap);
-                if (s.col[hole - gap] == col && other <= term)
-                    break;
-                s.col[hole] = s.col[hole - gap];
-                sprat_set_term(s.term, s.wide, hole, other);
-            }
-            s.col[hole] = col;
-            sprat_set_term(s.term, s.wide, hole, term);
-        }
+/* Equal columns keep the order of their terms, so both sides of a mirrored triangle add their
+ * duplicates alike. */
+static inline bool precedes(const void *slots, int64_t j, int64_t k) {
+    const sprat_slots *s = slots;
+    return s->col[j] != s->col[k]
+               ? s->col[j] < s->col[k]
+               : sprat_term_at(s->term, s->wide, j) < sprat_term_at(s->term, s->wide, k);
+}
+
+static inline void swap(const void *slots, int64_t j, int64_t k) {
+    const sprat_slots *s = slots;
+    const int32_t col = s->col[j];
+    const uint64_t term = sprat_term_at(s->term, s->wide, j);
+    s->col[j] = s->col[k];
+    s->col[k] = col;
+    sprat_set_term(s->term, s->wide, j, sprat_term_at(s->term, s->wide, k));
+    sprat_set_term(s->term, s->wide, k, term);
 }
 
 /* Sorts one row and returns how many of its slots repeat a column. */
@@ -85,7 +82,7 @@ static int64_t sort_row(sprat_slots s, int64_t begin, int64_t end) {
         disorder |= s.col[k] <= s.col[k - 1];
     if (!disorder)
         return 0;
-    sort_slots(s, begin, end);
+    sprat_sort(&s, begin, end, precedes, swap);
     int64_t repeats = 0;
     for (int64_t k = begin + 1; k < end; k++)
         repeats += s.col[k] == s.col[k - 1];

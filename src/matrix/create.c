@@ -13,15 +13,7 @@
 static bool is_general_csr(const sprat_input *in) { return in->form == SPRAT_CSR && !in->symmetry; }
 
 static sprat_status borrow(sprat_matrix *a, const sprat_input *in) {
-    static const int64_t no_rows = 0;
-    const sprat_csr csr = {.rows = in->rows,
-                           .cols = in->cols,
-                           .scalar = in->scalar,
-                           .index = in->major.wide ? SPRAT_I64 : SPRAT_I32,
-                           .row_ptr = in->major.at ? in->major.at : &no_rows,
-                           .col_ind = in->minor.at,
-                           .values = in->values,
-                           .base = in->major.at ? in->base : 0};
+    const sprat_csr csr = sprat_input_csr(in);
     a->borrowed = *in;
     return sprat_plan_borrow(&a->plan, &a->host, &csr);
 }
@@ -32,8 +24,9 @@ static sprat_status pack(sprat_matrix *a, const sprat_input *in, bool ascending,
         ascending ? sprat_lend(in, &a->host, &rows) : sprat_arrange(in, &a->host, &rows, &a->order);
     if (status)
         return status;
-    sprat_handle_attach(a, &rows);
-    a->refillable = a->request.refillable;
+    a->request.refillable = a->flags & SPRAT_VALUES_CHANGE && a->order.entries < UINT32_MAX;
+    if (a->request.refillable && sprat_order_is_direct(&a->order))
+        rows.source = a->order.term;
     if (seconds > 0 && !a->request.force && a->request.multiplies != 1)
         status = sprat_measure(a, &rows, seconds);
     else

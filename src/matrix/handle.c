@@ -6,17 +6,12 @@
 #include <math.h>
 #include <string.h>
 
-sprat_status sprat_null_argument(const char *name) {
-    sprat_fail(SPRAT_ERROR_ARGUMENT, "%s is NULL", name);
-    return SPRAT_ERROR_ARGUMENT;
-}
-
 static sprat_status negative(const char *name, int64_t value) {
     return sprat_fail(SPRAT_ERROR_ARGUMENT, "%s is %" PRId64 "; it must not be negative", name,
                       value);
 }
 
-static sprat_status check_options(const sprat_options *o) {
+sprat_status sprat_check_options(const sprat_options *o) {
     const uint32_t known =
         SPRAT_VALUES_CHANGE | SPRAT_NO_SECOND_PLAN | SPRAT_STORE_F32 | SPRAT_BORROW;
     const bool tunes = (o->force && *o->force) || o->measure_seconds > 0 || o->store_bytes ||
@@ -56,7 +51,7 @@ static bool make_lock(pthread_mutex_t *lock) {
 
 sprat_status sprat_handle_new(sprat_matrix **a, const sprat_options *options) {
     const sprat_options o = options ? *options : (sprat_options){0};
-    const sprat_status status = check_options(&o);
+    const sprat_status status = sprat_check_options(&o);
     if (status)
         return status;
     const sprat_host host = {o.allocator, o.tasks, o.threads};
@@ -75,12 +70,6 @@ sprat_status sprat_handle_new(sprat_matrix **a, const sprat_options *options) {
                         .store_f32 = o.flags & SPRAT_STORE_F32};
     *a = made;
     return SPRAT_OK;
-}
-
-void sprat_handle_attach(sprat_matrix *a, sprat_rows *rows) {
-    a->request.refillable = a->flags & SPRAT_VALUES_CHANGE && a->order.entries < UINT32_MAX;
-    if (a->request.refillable && sprat_order_is_direct(&a->order) && !rows->source)
-        rows->source = a->order.term;
 }
 
 sprat_status sprat_plan_wish(sprat_plan **plan, const sprat_host *host, const sprat_rows *rows,

@@ -7,18 +7,18 @@
 #include "plan/plan.h"
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/types.h>
 
 enum { SPRAT_TECHNIQUE_BYTES = 64 };
 
 struct sprat_matrix {
     sprat_host host;
     uint32_t flags;        /* as in sprat_options */
-    sprat_request request; /* for every plan to come; it owns `force` */
+    sprat_request request; /* for all its plans; it owns `force` */
     int32_t rows, cols;
     sprat_scalar scalar;
 
     sprat_plan *plan;
-    bool refillable; /* `plan` and `second` take new values as they are */
     sprat_order order;
     void *sums;           /* what refills read where the order is not direct; made on first need */
     sprat_input borrowed; /* with SPRAT_BORROW, the caller's arrays */
@@ -29,8 +29,11 @@ struct sprat_matrix {
     /* Calls that take a const handle fill these in on first need. */
     _Atomic(sprat_plan *) second;     /* of the transpose; may be `plan` itself */
     pthread_mutex_t lock;             /* held while `second` is made */
+    _Atomic pid_t lock_user;          /* the one process that takes the lock, or 0 */
     _Atomic int64_t borrowed_entries; /* with duplicates merged; 0 until counted */
 };
+
+sprat_status sprat_check_options(const sprat_options *options);
 
 /* A handle with checked options (NULL is fine) and no matrix yet. sprat_free takes it. */
 sprat_status sprat_handle_new(sprat_matrix **a, const sprat_options *options);
@@ -42,13 +45,9 @@ sprat_status sprat_handle_rows(const sprat_matrix *a, sprat_rows *rows);
 sprat_status sprat_plan_wish(sprat_plan **plan, const sprat_host *host, const sprat_rows *rows,
                              sprat_request request);
 
-/* Requests refillable plans if values will change, and gives `rows` their sources from a->order. */
-void sprat_handle_attach(sprat_matrix *a, sprat_rows *rows);
-
-/* The plan of the transpose of `rows`, which it frees: a new one, or `forward` if they are equal.
- */
-sprat_status sprat_plan_second(const sprat_matrix *a, sprat_rows *rows, bool refillable,
-                               sprat_plan *forward, sprat_plan **second);
+/* The plan of the transpose of `rows`, which it frees: a new one, or `forward` if they match. */
+sprat_status sprat_plan_second(const sprat_matrix *a, sprat_rows *rows, sprat_plan *forward,
+                               sprat_plan **second);
 
 /* Frees the second plan, and puts this one, or NULL, in its place. */
 void sprat_replace_second(sprat_matrix *a, sprat_plan *second);
@@ -58,7 +57,5 @@ sprat_status sprat_second_plan(const sprat_matrix *a, const sprat_plan **second)
 
 /* Sets a->plan to the fastest of the plans that there is time to try. */
 sprat_status sprat_measure(sprat_matrix *a, const sprat_rows *rows, double seconds);
-
-sprat_status sprat_null_argument(const char *name);
 
 #endif

@@ -68,10 +68,6 @@ static sprat_status check_shape(const sprat_input *in) {
     return SPRAT_OK;
 }
 
-static sprat_status missing(const char *array) {
-    return sprat_fail(SPRAT_ERROR_ARGUMENT, "%s is NULL", array);
-}
-
 /* A negative start, or a negative length, sets the top bit. */
 static void scan_starts(void *data, int64_t begin, int64_t end) {
     pass *p = data;
@@ -93,7 +89,7 @@ static sprat_status check_starts(sprat_input *in, const sprat_host *host) {
     const struct names *name = &names[in->form];
     const int64_t lines = sprat_input_lines(in);
     if (!in->major.at)
-        return lines ? missing(name->major) : SPRAT_OK;
+        return lines ? sprat_null_argument(name->major) : SPRAT_OK;
     if (sprat_given_at(in->major, 0) != in->base)
         return sprat_fail(SPRAT_ERROR_INPUT, "%s %d: %s starts at %" PRId64 ", but base is %d",
                           name->line, in->base, name->major, sprat_given_at(in->major, 0),
@@ -118,10 +114,10 @@ static sprat_status check_items(const sprat_input *in) {
         return sprat_fail(SPRAT_ERROR_INPUT, "no array can hold %" PRId64 " %s", in->items,
                           in->form == SPRAT_BSR ? "such blocks" : "entries");
     if (in->items && !in->major.at)
-        return missing(names[in->form].major);
+        return sprat_null_argument(names[in->form].major);
     if (in->items && !in->minor.at)
-        return missing(names[in->form].minor);
-    return in->items && !in->values ? missing("values") : SPRAT_OK;
+        return sprat_null_argument(names[in->form].minor);
+    return in->items && !in->values ? sprat_null_argument("values") : SPRAT_OK;
 }
 
 int64_t sprat_line_of(const sprat_input *in, int64_t item) {

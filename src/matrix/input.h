@@ -51,6 +51,19 @@ static inline int64_t sprat_place(const sprat_input *in, int64_t item) {
     return sprat_given_at(in->minor, item) - in->base;
 }
 
+/* General CSR, as the API describes it. */
+static inline sprat_csr sprat_input_csr(const sprat_input *in) {
+    static const int64_t no_rows = 0;
+    return (sprat_csr){.rows = in->rows,
+                       .cols = in->cols,
+                       .scalar = in->scalar,
+                       .index = in->major.wide ? SPRAT_I64 : SPRAT_I32,
+                       .row_ptr = in->major.at ? in->major.at : &no_rows,
+                       .col_ind = in->minor.at,
+                       .values = in->values,
+                       .base = in->major.at ? in->base : 0};
+}
+
 /* The line that holds an item; for COO, its row. */
 int64_t sprat_line_of(const sprat_input *in, int64_t item);
 

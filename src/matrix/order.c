@@ -1,6 +1,7 @@
 #include "matrix/order.h"
 
 #include "base/error.h"
+#include "base/factors.h"
 #include "matrix/input.h"
 #include "matrix/split.h"
 #include <math.h>
@@ -12,8 +13,6 @@ typedef struct gather {
     const char *given;
     char *entries;
 } gather;
-
-static bool is_single(sprat_scalar scalar) { return scalar == SPRAT_F32 || scalar == SPRAT_C32; }
 
 static double real_at(const void *reals, bool single, int64_t k) {
     return single ? ((const float *)reals)[k] : ((const double *)reals)[k];
@@ -40,7 +39,7 @@ static void copy_entries(void *data, int64_t begin, int64_t end) {
 /* The real (part 0) or imaginary (part 1) sum of terms [first, end). It carries its rounding errors
  * along (Knuth's two-sum), so that any number of duplicates costs about one rounding. */
 static double sum_of(const gather *g, int64_t first, int64_t end, int part) {
-    const bool wide = sprat_terms_wide(g->order), single = is_single(g->scalar);
+    const bool wide = sprat_terms_wide(g->order), single = sprat_is_single(g->scalar);
     const int shift = sprat_flag_shift(wide), parts = 1 + sprat_is_complex(g->scalar);
     double sum = -0.0, lost = 0;
     for (int64_t t = first; t < end; t++) {
@@ -68,7 +67,7 @@ static void sum_entries(void *data, int64_t first_mark, int64_t end_mark) {
         while (t < order->terms && sprat_term_at(order->term, wide, t) >> shift & SPRAT_CONTINUES)
             t++;
         for (int part = 0; part < parts; part++)
-            if (is_single(g->scalar))
+            if (sprat_is_single(g->scalar))
                 ((float *)g->entries)[k * parts + part] = (float)sum_of(g, first, t, part);
             else
                 ((double *)g->entries)[k * parts + part] = sum_of(g, first, t, part);
@@ -78,7 +77,8 @@ static void sum_entries(void *data, int64_t first_mark, int64_t end_mark) {
 static sprat_status check_diagonal(const gather *g) {
     for (int32_t i = 0; i < g->order->rows; i++) {
         const int64_t k = g->order->diagonal[i];
-        const double imaginary = k < 0 ? 0 : real_at(g->entries, is_single(g->scalar), 2 * k + 1);
+        const double imaginary =
+            k < 0 ? 0 : real_at(g->entries, sprat_is_single(g->scalar), 2 * k + 1);
         if (imaginary != 0)
             return sprat_fail(SPRAT_ERROR_INPUT,
                               "row %d: the diagonal of a Hermitian matrix must be real, but has "

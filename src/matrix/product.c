@@ -1,9 +1,9 @@
 /* Checks a product, picks the plan for it and hands it to the runner. */
 #include "base/error.h"
+#include "base/factors.h"
 #include "matrix/handle.h"
 #include "run/run.h"
 #include <inttypes.h>
-#include <string.h>
 
 /* The bytes of an operand: `count` runs of `run` bytes, `stride` apart, `bytes` from end to end. */
 typedef struct span {
@@ -98,17 +98,6 @@ static sprat_status check_operands(const sprat_matrix *a, sprat_product *p, bool
     return SPRAT_OK;
 }
 
-static bool is_zero(const void *number, sprat_scalar scalar) {
-    const bool is_complex = sprat_is_complex(scalar);
-    double wide[2] = {0};
-    float narrow[2] = {0};
-    if (scalar == SPRAT_F64 || scalar == SPRAT_C64)
-        memcpy(wide, number, is_complex ? sizeof wide : sizeof *wide);
-    else
-        memcpy(narrow, number, is_complex ? sizeof narrow : sizeof *narrow);
-    return wide[0] == 0 && wide[1] == 0 && narrow[0] == 0 && narrow[1] == 0;
-}
-
 static sprat_status run_transposed(const sprat_matrix *a, const sprat_product *p, bool reads_a) {
     const bool conjugate = p->op == SPRAT_CONJ_TRANS, is_complex = sprat_is_complex(a->scalar);
     const sprat_symmetry symmetry = sprat_plan_symmetry(a->plan);
@@ -133,7 +122,7 @@ sprat_status sprat_multiply(const sprat_matrix *a, const sprat_product *product)
     p.vectors = p.vectors ? p.vectors : 1;
     if (p.vectors == 1 && p.layout == SPRAT_ROW_MAJOR && !p.ldx && !p.ldz)
         p.layout = SPRAT_COL_MAJOR;
-    const bool reads_a = !p.alpha || !is_zero(p.alpha, a->scalar);
+    const bool reads_a = !p.alpha || !sprat_is_zero(a->scalar, p.alpha);
     status = check_operands(a, &p, reads_a || p.dot);
     if (status)
         return status;

@@ -32,7 +32,7 @@ static sprat_status borrow_again(sprat_matrix *a, const void *values) {
         sprat_rows rows;
         status = sprat_handle_rows(a, &rows);
         if (!status)
-            status = sprat_plan_second(a, &rows, false, a->plan, &second);
+            status = sprat_plan_second(a, &rows, a->plan, &second);
     }
     if (status) {
         a->borrowed.values = old;
@@ -71,12 +71,11 @@ static sprat_status plan_again(sprat_matrix *a, const void *values) {
     sprat_status status = sprat_plan_export(a->plan, &rows);
     if (status)
         return status;
-    sprat_handle_attach(a, &rows);
     status = replace_values(a, &rows, values);
     if (!status)
         status = plan_forward(a, &rows, &plan);
     if (!status && a->second && sprat_plan_symmetry(plan) == SPRAT_GENERAL)
-        status = sprat_plan_second(a, &rows, a->request.refillable, plan, &second);
+        status = sprat_plan_second(a, &rows, plan, &second);
     sprat_rows_free(&a->host, &rows);
     if (status) {
         sprat_plan_free(plan);
@@ -85,7 +84,6 @@ static sprat_status plan_again(sprat_matrix *a, const void *values) {
     sprat_replace_second(a, second);
     sprat_plan_free(a->plan);
     a->plan = plan;
-    a->refillable = a->request.refillable;
     sprat_release(&a->host, a->why);
     a->why = NULL;
     return SPRAT_OK;
@@ -100,5 +98,5 @@ sprat_status sprat_update_values(sprat_matrix *a, const void *values) {
         return sprat_null_argument("values");
     if (a->flags & SPRAT_BORROW)
         return borrow_again(a, values);
-    return a->refillable ? refill(a, values) : plan_again(a, values);
+    return a->request.refillable ? refill(a, values) : plan_again(a, values);
 }

@@ -1,5 +1,6 @@
 /* A plan back to sorted rows. */
 #include "base/error.h"
+#include "base/sort.h"
 #include "encoding/bins.h"
 #include "encoding/walk.h"
 #include "plan/panels.h"
@@ -48,7 +49,13 @@ static void each_batch(output *out, int32_t *stage_columns, sprat_batch_handler 
     }
 }
 
-static void swap(const output *out, int64_t j, int64_t k) {
+static inline bool precedes(const void *data, int64_t j, int64_t k) {
+    const output *out = data;
+    return out->col[j] < out->col[k];
+}
+
+static inline void swap(const void *data, int64_t j, int64_t k) {
+    const output *out = data;
     double value[2];
     const int32_t column = out->col[j];
     out->col[j] = out->col[k];
@@ -63,17 +70,13 @@ static void swap(const output *out, int64_t j, int64_t k) {
     }
 }
 
-/* Shell's sort, in place: a row is a few ascending stretches, and most rows are one. */
+/* A row is a few ascending stretches, and most rows are one. */
 static void sort_row(const output *out, int64_t begin, int64_t end) {
     int64_t k = begin + 1;
     while (k < end && out->col[k - 1] < out->col[k])
         k++;
-    for (int64_t gap = k < end ? end - begin : 1; gap > 1;) {
-        gap = gap < 12 ? 1 : gap * 5 / 11 | 1;
-        for (k = begin + gap; k < end; k++)
-            for (int64_t j = k; j - gap >= begin && out->col[j - gap] > out->col[j]; j -= gap)
-                swap(out, j - gap, j);
-    }
+    if (k < end)
+        sprat_sort(out, begin, end, precedes, swap);
 }
 
 static void sort_share(void *data, int32_t t) {

@@ -11,7 +11,7 @@ enum { STEP_BYTES = 256 << 10 };
 typedef struct loader {
     const sprat_origin *from;
     sprat_saved_header h;
-    const sprat_bookmark *directory;
+    sprat_bookmark *directory; /* and the rest of the tail */
     sprat_matrix *a;
     _Atomic uint64_t next_panel;
     _Atomic(const char *) fault;
@@ -90,7 +90,7 @@ static const char *load_panel(loader *job, const sprat_bookmark *mark) {
         sprat_strip *s = job->a->plan->strips[k] = (sprat_strip *)(record + 1);
         if (!(s->flags & SPRAT_OPENS) == (k == mark->first_strip))
             return misfit;
-        if (job->a->refillable && !sources_fit(job->a, s))
+        if (job->a->request.refillable && !sources_fit(job->a, s))
             return "a strip takes new values from outside their array";
         at += record->bytes;
     }
@@ -137,23 +137,17 @@ static sprat_status load_strips(loader *job, sprat_isa isa) {
 }
 
 static sprat_status load_after_tail(loader *job, size_t tail_bytes, sprat_options options) {
-    const char *rest = (const char *)(job->directory + job->h.panels + 1), *why = NULL;
+    char *rest = (char *)(job->directory + job->h.panels + 1);
     if (job->h.tail_checksum != sprat_checksum(job->directory, tail_bytes, 0))
         return refuse(job, "damaged: the directory or the settings do not match their checksum");
     if (!directory_ascends(job))
         return refuse(job, "the directory is invalid");
     sprat_cpu cpu;
-    sprat_status status =
-        sprat_tail_read(&job->a, &why, &job->h, rest,
-                        tail_bytes - (size_t)(rest - (const char *)job->directory), options);
+    sprat_status status = sprat_tail_read(
+        &job->a, &job->h, rest, tail_bytes - (size_t)(rest - (char *)job->directory), options);
     if (status == SPRAT_ERROR_INPUT)
         return refuse(job, "the settings or the order of the values are invalid");
-    if (status || (status = sprat_cpu_detect(&cpu)) || (status = load_strips(job, cpu.isa)))
-        return status;
-    if (!(job->a->why = sprat_allocate(&job->a->host, strlen(why) + 1, 1)))
-        return sprat_out_of_memory();
-    memcpy(job->a->why, why, strlen(why) + 1);
-    return SPRAT_OK;
+    return status || (status = sprat_cpu_detect(&cpu)) ? status : load_strips(job, cpu.isa);
 }
 
 static sprat_status check_options(const sprat_options *o) {
@@ -162,9 +156,7 @@ static sprat_status check_options(const sprat_options *o) {
         return sprat_fail(SPRAT_ERROR_ARGUMENT,
                           "a saved plan is tuned already: of the options, loading takes only "
                           "threads, tasks, allocator and SPRAT_NO_SECOND_PLAN");
-    return o->allocator.allocate && !o->allocator.release
-               ? sprat_null_argument("the allocator's release")
-               : SPRAT_OK;
+    return sprat_check_options(o);
 }
 
 static sprat_status load(sprat_matrix **a, const sprat_origin *from, const sprat_options *given) {

@@ -90,15 +90,7 @@ static sprat_status write_all(const sprat_matrix *a, sprat_saved_header h, const
 static sprat_status pack_borrowed(const sprat_matrix *a, sprat_matrix **packed) {
     if (!(a->flags & SPRAT_BORROW))
         return SPRAT_OK;
-    const sprat_input *in = &a->borrowed;
-    const sprat_csr csr = {.rows = in->rows,
-                           .cols = in->cols,
-                           .scalar = in->scalar,
-                           .index = in->major.wide ? SPRAT_I64 : SPRAT_I32,
-                           .row_ptr = in->major.at,
-                           .col_ind = in->minor.at,
-                           .values = in->values,
-                           .base = in->base};
+    const sprat_csr csr = sprat_input_csr(&a->borrowed);
     const sprat_options options = {.multiplies = a->request.multiplies,
                                    .threads = a->host.threads,
                                    .flags = a->flags & ~(uint32_t)SPRAT_BORROW,

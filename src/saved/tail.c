@@ -1,6 +1,7 @@
 #include "saved/tail.h"
 
 #include "base/error.h"
+#include "plan/force.h"
 #include "plan/panels.h"
 
 enum { FORCED, MEASURED, WHY, TEXTS };
@@ -69,11 +70,11 @@ static bool settings_make_sense(const sprat_saved_settings *s, const sprat_saved
            h->entries <= (uint64_t)(s->terms ? s->terms : s->given);
 }
 
-/* They end up on terminals, so they may hold nothing but printable ASCII and white space. */
-static bool find_texts(const char *text[TEXTS], const char *at, const char *end) {
-    for (const char *c = at; c < end; c++)
+/* They end up on terminals, so all but printable ASCII and white space becomes a question mark. */
+static bool find_texts(const char *text[TEXTS], char *at, const char *end) {
+    for (char *c = at; c < end; c++)
         if (*c && (*c < ' ' || *c > '~') && (*c < '\t' || *c > '\r'))
-            return false;
+            *c = '?';
     for (int n = 0; n < TEXTS; n++) {
         text[n] = at;
         if (!(at = memchr(at, 0, (size_t)(end - at))))
@@ -81,6 +82,12 @@ static bool find_texts(const char *text[TEXTS], const char *at, const char *end)
         at++;
     }
     return strlen(text[MEASURED]) < SPRAT_TECHNIQUE_BYTES;
+}
+
+/* A file may name a technique that has since been retired. The planner then chooses. */
+static const char *if_known(const char *technique) {
+    sprat_force force;
+    return sprat_parse_force(&force, technique) ? "" : technique;
 }
 
 /* Checks each term and diagonal entry, and works out the marks if there are duplicates. */
@@ -125,8 +132,8 @@ static sprat_status read_order(sprat_matrix *a, const char *from, layout l) {
     return order_holds(order) ? SPRAT_OK : SPRAT_ERROR_INPUT;
 }
 
-sprat_status sprat_tail_read(sprat_matrix **out, const char **why, const sprat_saved_header *h,
-                             const char *from, size_t bytes, sprat_options options) {
+sprat_status sprat_tail_read(sprat_matrix **out, const sprat_saved_header *h, char *from,
+                             size_t bytes, sprat_options options) {
     const sprat_saved_settings *s = (const sprat_saved_settings *)from;
     const char *text[TEXTS];
     if (!settings_make_sense(s, h, bytes) ||
@@ -134,7 +141,7 @@ sprat_status sprat_tail_read(sprat_matrix **out, const char **why, const sprat_s
         return SPRAT_ERROR_INPUT;
     options.multiplies = s->multiplies;
     options.flags |= s->flags;
-    options.force = text[FORCED];
+    options.force = if_known(text[FORCED]);
     options.store_bytes = (int64_t)h->store_bytes;
     const sprat_status status = sprat_handle_new(out, &options);
     if (status)
@@ -143,15 +150,15 @@ sprat_status sprat_tail_read(sprat_matrix **out, const char **why, const sprat_s
     a->rows = h->rows;
     a->cols = h->cols;
     a->scalar = h->scalar;
-    a->refillable = a->request.refillable = h->flags & SPRAT_SAVED_REFILLABLE;
+    a->request.refillable = h->flags & SPRAT_SAVED_REFILLABLE;
     a->request.symmetry = s->declared;
-    a->request.store_f32 &= a->scalar == SPRAT_F64 || a->scalar == SPRAT_C64;
     a->order = (sprat_order){.given = s->given,
                              .entries = (int64_t)h->entries,
                              .terms = s->terms,
                              .rows = h->rows,
                              .base = s->base};
+    text[MEASURED] = if_known(text[MEASURED]);
     memcpy(a->measured, text[MEASURED], strlen(text[MEASURED]) + 1);
-    *why = text[WHY];
-    return read_order(a, from, layout_of(s, h->rows));
+    a->why = copy_of(&a->host, text[WHY], strlen(text[WHY]) + 1);
+    return a->why ? read_order(a, from, layout_of(s, h->rows)) : sprat_out_of_memory();
 }

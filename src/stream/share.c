@@ -56,7 +56,8 @@ static bool fits(const sprat_worker *w, const sprat_head *head, uint64_t room) {
     const sprat_strip *s = &head->strip;
     const uint64_t bytes = head->frame.bytes;
     if (bytes < sizeof *head || bytes % 16 || bytes > room || bytes > w->h.largest_record ||
-        s->encoding >= SPRAT_BINS || s->flags & (SPRAT_MIRRORED | SPRAT_FRAGMENT) ||
+        s->encoding == SPRAT_BINS || s->encoding >= SPRAT_BORROWED ||
+        s->flags & (SPRAT_MIRRORED | SPRAT_FRAGMENT) ||
         (s->flags & SPRAT_GATHERED && (s->encoding != SPRAT_ROWS || s->slots > UINT16_MAX / 4)))
         return false;
     const int32_t rows_left = s->first_row < 0 ? 0 : w->h.rows - s->first_row;

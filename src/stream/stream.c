@@ -1,6 +1,6 @@
 /* The executor's two calls: check the arguments and the header, divide the store, find the share.
  */
-#include "base/scalar.h"
+#include "base/factors.h"
 #include "stream/worker.h"
 
 enum { SHARE_UNIT = 32 };
@@ -20,8 +20,10 @@ static bool arguments_hold(sprat_worker *w) {
                    "the store's address and the largest transfer must be multiples of 16") &&
            require(w, s->worker >= 0 && s->workers >= 0 && (!s->worker || s->worker < s->workers),
                    wrong, "worker must be from 0 to workers - 1") &&
-           require(w, !(s->reserved[0] | s->reserved[1] | s->reserved[2] | s->reserved[3]), wrong,
-                   "reserved must be 0");
+           require(w,
+                   (uint32_t)s->trusted <= 1 &&
+                       !(s->reserved[0] | s->reserved[1] | s->reserved[2] | s->reserved[3]),
+                   wrong, "trusted must be 0 or 1, and reserved 0");
 }
 
 /* Room for whole groups of 4 rows, so that any type fills pieces of 16 bytes. */
@@ -46,7 +48,6 @@ static bool read_header(sprat_worker *w) {
                             3 * sum_bytes(w) + SPRAT_SLOTS * (uint64_t)h->largest_stage;
     *w->report = (sprat_stream_report){.rows = h->rows,
                                        .cols = h->cols,
-                                       .entries = (int64_t)h->entries,
                                        .scalar = h->scalar,
                                        .store_bytes = h->store_bytes ? needed : 0};
     return require(w, h->bytes <= s->plan_bytes, SPRAT_ERROR_INPUT,
@@ -81,27 +82,13 @@ static void divide_store(sprat_worker *w) {
     w->uses = 1;
 }
 
-/* By its bits, so that no floating-point code is needed for a type that has no kernels. */
-static bool is_zero(const sprat_worker *w, const void *number) {
-    const size_t real = w->size >> sprat_is_complex(w->h.scalar);
-    unsigned bits = 0;
-    for (size_t n = 0; number && n < w->size; n++)
-        bits |= ((const uint8_t *)number)[n] & ((n + 1) % real ? 0xff : 0x7f);
-    return !bits;
-}
-
 static void set_factors(sprat_worker *w) {
-    static const double zero[2], wide_one[2] = {1, 0};
-    static const float narrow_one[2] = {1, 0};
     const sprat_stream *s = w->stream;
-    const bool wide = s->scalar == SPRAT_F64 || s->scalar == SPRAT_C64;
-    w->update = (sprat_update){.alpha = s->alpha ? s->alpha
-                                        : wide   ? (const void *)wide_one
-                                                 : narrow_one,
-                               .beta = s->beta ? s->beta : zero,
+    w->update = (sprat_update){.alpha = s->alpha ? s->alpha : sprat_one(s->scalar),
+                               .beta = s->beta ? s->beta : sprat_zero(),
                                .y = {w->old_y, 1, 0, false},
                                .vectors = 1};
-    w->reads_y = !is_zero(w, s->beta);
+    w->reads_y = !sprat_is_zero(s->scalar, w->update.beta);
 }
 
 /* Where worker t's part of `total` starts. */
@@ -140,7 +127,7 @@ static int32_t first_row_of(const sprat_worker *w, int32_t t) {
 
 static void run_share(sprat_worker *w) {
     const int32_t t = w->stream->worker;
-    if (is_zero(w, w->update.alpha)) {
+    if (sprat_is_zero(w->h.scalar, w->update.alpha)) {
         sprat_stream_scale(w, first_row_of(w, t), first_row_of(w, t + 1));
         return;
     }

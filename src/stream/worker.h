@@ -9,7 +9,7 @@
 #define SPRAT_STREAM_WORKER_H
 
 #include "encoding/kernels.h"
-#include "saved/format.h"
+#include "format/format.h"
 #include <sprat_stream.h>
 
 typedef struct sprat_head {

@@ -1,4 +1,5 @@
 /* One handle under many callers, inside OpenMP regions, in a forked child and in flush-to-zero. */
+#include "../saved/image.h"
 #include "support/suite.h"
 
 #include <fenv.h>
@@ -45,7 +46,8 @@ static void check_callers(const model *m, const sprat_matrix *a,
 
 static void concurrent_products_with_the_first_transposed(void) {
     static const pattern kinds[] = {MIXTURE, ARROW, LONG_ROWS, NEAR_AND_FAR};
-    for (int i = 0; i < technique_count() + 3; i++) {
+    static const uint32_t flags[] = {0, SPRAT_BORROW, SPRAT_NO_SECOND_PLAN, SPRAT_VALUES_CHANGE};
+    for (int i = 0; i < technique_count() + COUNT(flags); i++) {
         const char *force = technique_or_automatic(i);
         if (force && !sampled())
             continue;
@@ -56,9 +58,7 @@ static void concurrent_products_with_the_first_transposed(void) {
         crew record = {0};
         sprat_options options = {.force = force, .threads = 3};
         options.tasks = has_openmp() && i % 2 ? (sprat_tasks){0} : crew_tasks(&record);
-        options.flags = i == technique_count()       ? SPRAT_BORROW
-                        : i == technique_count() + 1 ? SPRAT_NO_SECOND_PLAN
-                                                     : 0;
+        options.flags = force ? 0 : flags[i - technique_count()];
         arrays given = arrays_of(&m, (form){0});
         sprat_matrix *a = try_create(&given, &m, options);
         REQUIRE(a);
@@ -67,6 +67,20 @@ static void concurrent_products_with_the_first_transposed(void) {
         arrays_free(&given);
         model_free(&m);
     }
+}
+
+static void concurrent_products_by_a_loaded_plan(void) {
+    model m = make_pattern(MIXTURE, 36000, SPRAT_GENERAL);
+    model_set_values(&m, SPRAT_F64, PLAIN);
+    crew record = {0};
+    sprat_matrix *a = create(&m, (sprat_options){0});
+    const image saved = image_of(a);
+    sprat_matrix *b = handle_of(saved, (sprat_options){.threads = 3, .tasks = crew_tasks(&record)});
+    check_callers(&m, b, run_together);
+    free(saved.at);
+    sprat_free(a);
+    sprat_free(b);
+    model_free(&m);
 }
 
 static void prepare(void *data, int32_t i) {
@@ -139,7 +153,38 @@ static void calls_inside_an_openmp_region(void) {
     omp_set_max_active_levels(before);
     model_free(&m);
 }
+
+/* A thread that was ended and started anew has lost its mark. */
+static int mark_threads(void) {
+    static _Thread_local bool marked;
+    int kept = 0;
+#pragma omp parallel reduction(+ : kept)
+    {
+        kept += marked;
+        marked = true;
+    }
+    return kept;
+}
+
+static void a_small_product_keeps_the_hosts_team(void) {
+    const int before = omp_get_max_threads();
+    model m = make_pattern(WIDE_BAND, 30000, SPRAT_GENERAL);
+    model_set_values(&m, SPRAT_F64, PLAIN);
+    omp_set_num_threads(16);
+    sprat_matrix *a = create(&m, (sprat_options){0});
+    sprat_matrix *unlimited = create(&m, (sprat_options){.threads = INT32_MAX});
+    REQUIRE(describe(a).threads > 1 && describe(a).threads < 16);
+    check_product(&m, unlimited, (task){0});
+    mark_threads();
+    check_product(&m, a, (task){0});
+    REQUIRE(mark_threads() == 16);
+    omp_set_num_threads(before);
+    sprat_free(a);
+    sprat_free(unlimited);
+    model_free(&m);
+}
 #else
+static void a_small_product_keeps_the_hosts_team(void) { skip_test("built without OpenMP"); }
 static void calls_inside_an_openmp_region(void) { skip_test("built without OpenMP"); }
 #endif
 
@@ -161,6 +206,43 @@ static void calls_in_a_forked_child(void) {
     REQUIRE(child > 0 && waitpid(child, &status, 0) == child && status == 0);
     REQUIRE(solve(&p, a, AT_END) == bits);
     problem_free(&p);
+    sprat_free(a);
+    model_free(&m);
+}
+
+typedef struct interruption {
+    const model *m;
+    const sprat_matrix *a;
+    int status;
+} interruption;
+
+/* Forks while the second plan is being made, as another thread might. */
+static void run_and_fork(void *context, void (*body)(void *data, int32_t i), void *data,
+                         int32_t count) {
+    interruption *at = context;
+    const sprat_matrix *a = at->a;
+    at->a = NULL;
+    const pid_t child = a ? fork() : -1;
+    if (child == 0) {
+        alarm(120);
+        setenv("CMOCKA_TEST_ABORT", "1", 1);
+        check_product(at->m, a, (task){.op = SPRAT_TRANS});
+        _exit(0);
+    }
+    if (child > 0)
+        waitpid(child, &at->status, 0);
+    for (int32_t i = 0; i < count; i++)
+        body(data, i);
+}
+
+static void a_fork_during_the_first_transposed_product(void) {
+    model m = make_pattern(WIDE_BAND, ENTRIES, SPRAT_GENERAL);
+    model_set_values(&m, SPRAT_F64, PLAIN);
+    interruption at = {&m, NULL, -1};
+    sprat_matrix *a = create(&m, (sprat_options){.threads = 2, .tasks = {run_and_fork, &at}});
+    at.a = a;
+    check_product(&m, a, (task){.op = SPRAT_TRANS});
+    REQUIRE(at.status == 0);
     sprat_free(a);
     model_free(&m);
 }
@@ -209,10 +291,13 @@ static void workers_adopt_flush_to_zero(void) {
 
 int main(void) {
     const test_case tests[] = {TEST(concurrent_products_with_the_first_transposed),
+                               TEST(concurrent_products_by_a_loaded_plan),
                                TEST(second_plan_is_made_once),
                                TEST(host_may_reenter_while_it_waits),
                                TEST(calls_inside_an_openmp_region),
+                               TEST(a_small_product_keeps_the_hosts_team),
                                TEST(calls_in_a_forked_child),
+                               TEST(a_fork_during_the_first_transposed_product),
                                TEST(workers_adopt_flush_to_zero)};
     return run_suite(tests, COUNT(tests));
 }

@@ -67,6 +67,26 @@ static void fail_inspection(trial *t) {
     free(val);
 }
 
+/* Returns the loaded handle. */
+static sprat_matrix *fail_saving_and_loading(trial *t) {
+    const int64_t blocks = t->books.blocks;
+    size_t bytes = 0;
+    for (int64_t n = 1; fail_call(t, n), ran_out(t, sprat_save_memory(t->a, NULL, &bytes)); n++)
+        REQUIRE(bytes == 0 && t->books.blocks == blocks);
+    char *saved = zeros((int64_t)bytes, 1);
+    for (int64_t n = 1; fail_call(t, n), ran_out(t, sprat_save_memory(t->a, saved, &bytes)); n++)
+        REQUIRE(!*saved && t->books.blocks == blocks);
+    const sprat_options host = {.threads = t->options.threads,
+                                .tasks = t->options.tasks,
+                                .allocator = t->options.allocator};
+    sprat_matrix *loaded = NULL;
+    for (int64_t n = 1;
+         fail_call(t, n), ran_out(t, sprat_load_memory(&loaded, saved, bytes, &host)); n++)
+        REQUIRE(!loaded && t->books.blocks == blocks);
+    free(saved);
+    return loaded;
+}
+
 static void fail_update(trial *t) {
     problem old[] = {pose(&t->m, (task){0}), pose(&t->m, (task){.op = SPRAT_TRANS})};
     const uint64_t bits[] = {solve(&old[0], t->a, AT_END), solve(&old[1], t->a, AT_END)};
@@ -97,8 +117,12 @@ static void fail_every_call(model m, form f, sprat_options options) {
         t.options.measure_seconds = 0;
         fail_product(&t, (task){.beta = BETA_ANY, .dot = m.rows == m.cols});
         fail_product(&t, (task){.op = SPRAT_CONJ_TRANS, .beta = BETA_ANY, .more_vectors = 2});
+        sprat_matrix *loaded = fail_saving_and_loading(&t);
         fail_inspection(&t);
         fail_update(&t);
+        sprat_free(t.a);
+        t.a = loaded;
+        fail_inspection(&t);
     }
     sprat_free(t.a);
     REQUIRE(t.books.blocks == 0);
@@ -127,12 +151,32 @@ static void failures_in_every_technique(void) {
     }
 }
 
-static void failures_when_borrowing_and_measuring(void) {
-    const sprat_options options[] = {{.flags = SPRAT_BORROW}, {.measure_seconds = 1}};
+static void failures_under_each_option(void) {
+    const sprat_options options[] = {{.flags = SPRAT_BORROW},
+                                     {.flags = SPRAT_VALUES_CHANGE},
+                                     {.flags = SPRAT_NO_SECOND_PLAN},
+                                     {.measure_seconds = 1},
+                                     {.multiplies = 1},
+                                     {.store_bytes = 16384}};
     for (int k = 0; k < COUNT(options); k++) {
         model m = make_random(30, 21, 30, SPRAT_GENERAL);
         model_set_values(&m, SPRAT_F64, PLAIN);
         fail_every_call(m, (form){.shuffled = true, .duplicates = true}, options[k]);
+    }
+}
+
+static void failures_with_a_hermitian_triangle(void) {
+    model m = make_random(30, 30, 30, SPRAT_HERMITIAN);
+    model_set_values(&m, SPRAT_C64, PLAIN);
+    fail_every_call(m, (form){.format = COO, .side = LOWER, .duplicates = true},
+                    (sprat_options){.flags = SPRAT_VALUES_CHANGE});
+}
+
+static void failures_with_far_entries(void) {
+    for (int64_t store = 0; store <= 65536; store += 65536) {
+        model m = make_pattern(NEAR_AND_FAR, 6000, SPRAT_GENERAL);
+        model_set_values(&m, SPRAT_F32, PLAIN);
+        fail_every_call(m, (form){0}, (sprat_options){.store_bytes = store});
     }
 }
 
@@ -146,8 +190,9 @@ static void failures_on_threads(void) {
 }
 
 int main(void) {
-    const test_case tests[] = {TEST(failures_in_every_form), TEST(failures_in_every_technique),
-                               TEST(failures_when_borrowing_and_measuring),
-                               TEST(failures_on_threads)};
+    const test_case tests[] = {
+        TEST(failures_in_every_form),     TEST(failures_in_every_technique),
+        TEST(failures_under_each_option), TEST(failures_with_a_hermitian_triangle),
+        TEST(failures_with_far_entries),  TEST(failures_on_threads)};
     return run_suite(tests, COUNT(tests));
 }

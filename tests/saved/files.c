@@ -2,6 +2,8 @@
 #include "image.h"
 #include "support/suite.h"
 #include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -120,37 +122,80 @@ static void each_allocation_fails_in_turn(void) {
     }
 }
 
-static void *allocate_and_cut(void *calls, size_t bytes, size_t alignment) {
-    void *memory = NULL;
-    REQUIRE(--*(int *)calls || !truncate("a.sprat", 200));
-    return posix_memalign(&memory, alignment, bytes) ? NULL : memory;
+#pragma GCC visibility push(default)
+/* These three take the place of libc's. The call that brings `countdown` to 0 is the odd one. */
+static int countdown;
+static enum { FAILS, ENDS_EARLY, IS_INTERRUPTED, IS_SHORT } oddity;
+
+static bool is_odd(void) {
+    errno = oddity == IS_INTERRUPTED ? EINTR : EIO;
+    return countdown && !--countdown;
 }
 
-static void release(void *calls, void *memory) {
-    (void)calls;
-    free(memory);
+ssize_t pread(int file, void *to, size_t bytes, off_t at) {
+    const bool odd = is_odd();
+    if (odd && oddity != IS_SHORT)
+        return oddity == ENDS_EARLY ? 0 : -1;
+    return lseek(file, at, SEEK_SET) < 0 ? -1 : read(file, to, odd ? 1 : bytes);
 }
 
-/* The loader allocates before it reads the directory, and again before it reads the strips. */
-static void a_file_that_shrinks_while_it_is_read_is_an_error(void) {
-    model m = any_model();
-    sprat_matrix *a = create(&m, (sprat_options){0}), *b = NULL;
-    for (int n = 1; n <= 3; n++) {
-        int calls = n;
-        const sprat_options options = {.allocator = {allocate_and_cut, release, &calls}};
-        REQUIRE_OK(sprat_save(a, "a.sprat"));
-        REQUIRE_ERROR(sprat_load(&b, "a.sprat", &options), SPRAT_ERROR_IO, "a.sprat: cannot read");
-    }
+int fsync(int file) { return is_odd() ? -1 : fdatasync(file); }
+
+int rename(const char *from, const char *to) {
+    return is_odd() ? -1 : renameat(AT_FDCWD, from, AT_FDCWD, to);
+}
+#pragma GCC visibility pop
+
+static void each_read_goes_wrong_in_turn(void) {
+    model m = make_pattern(MIXTURE, 12000, SPRAT_GENERAL);
+    model_set_values(&m, SPRAT_F64, PLAIN);
+    sprat_matrix *a = create(&m, (sprat_options){0});
+    REQUIRE_OK(sprat_save(a, "a.sprat"));
+    for (oddity = FAILS; oddity <= IS_SHORT; oddity++)
+        for (int n = 1, reached = true; reached; n++) {
+            ledger books = {0};
+            sprat_matrix *b = NULL;
+            countdown = n;
+            const sprat_status status =
+                sprat_load(&b, "a.sprat", &(sprat_options){.allocator = ledger_allocator(&books)});
+            reached = !countdown;
+            countdown = 0;
+            REQUIRE(reached || n > 4);
+            REQUIRE_ERROR(status, reached && oddity <= ENDS_EARLY ? SPRAT_ERROR_IO : SPRAT_OK,
+                          "a.sprat: cannot read");
+            if (b)
+                check_contents(&m, b, m.scalar);
+            sprat_free(b);
+            REQUIRE(!b == !!status && books.blocks == 0);
+        }
     REQUIRE(!unlink("a.sprat"));
     sprat_free(a);
     model_free(&m);
 }
 
+static void a_failed_sync_or_rename_keeps_the_old_file(void) {
+    model old = any_model(), new = any_model();
+    sprat_matrix *a = create(&old, (sprat_options){0}), *b = create(&new, (sprat_options){0});
+    REQUIRE_OK(sprat_save(a, "a.sprat"));
+    oddity = FAILS;
+    for (int n = 1; n <= 2; n++) {
+        countdown = n;
+        REQUIRE_ERROR(sprat_save(b, "a.sprat"), SPRAT_ERROR_IO, "cannot write: Input/output");
+        require_file_holds("a.sprat", &old);
+        REQUIRE(files_here() == 1);
+    }
+    REQUIRE(!unlink("a.sprat"));
+    sprat_free(a);
+    sprat_free(b);
+    model_free(&old);
+    model_free(&new);
+}
+
 int main(void) {
-    const test_case tests[] = {TEST(a_file_is_replaced_whole_or_not_at_all),
-                               TEST(bad_paths_and_arguments_are_named),
-                               TEST(each_allocation_fails_in_turn),
-                               TEST(a_file_that_shrinks_while_it_is_read_is_an_error)};
+    const test_case tests[] = {
+        TEST(a_file_is_replaced_whole_or_not_at_all), TEST(bad_paths_and_arguments_are_named),
+        TEST(each_allocation_fails_in_turn), TEST(each_read_goes_wrong_in_turn),
+        TEST(a_failed_sync_or_rename_keeps_the_old_file)};
     char folder[] = "files-XXXXXX";
     if (!mkdtemp(folder) || chdir(folder))
         return 1;

@@ -98,6 +98,46 @@ static void forgeries_are_refused_with_their_cause(void) {
     free(saved.at);
 }
 
+/* Later versions may give them a meaning. */
+static void unused_bytes_must_be_zero(void) {
+    const image saved = dense_plan((sprat_options){0});
+    const uint64_t settings = peek(saved, AT_DIRECTORY, 8) + 2 * 16;
+    const uint64_t places[] = {
+        14,           15, 84, 88, 95, settings + 24, settings + 31, settings + 36, settings + 40,
+        settings + 47};
+    for (int n = 0; n < COUNT(places); n++) {
+        const image copy = forged(saved, places[n], 1, 128);
+        require_refusal(copy, "invalid");
+        free(copy.at);
+    }
+    free(saved.at);
+}
+
+/* As a later release would meet a technique that it has retired. */
+static void odd_texts_do_not_keep_a_file_shut(void) {
+    const image saved = dense_plan((sprat_options){.force = "nodes"});
+    const uint64_t texts = peek(saved, AT_DIRECTORY, 8) + 2 * 16 + 48;
+    REQUIRE(!strcmp(saved.at + texts, "nodes") && !strncmp(saved.at + texts + 7, "Forced", 6));
+    poke(saved, texts, 1, 'm');
+    poke(saved, texts + 7, 2, 0xd91b);
+    reseal(saved);
+    sprat_matrix *a = handle_of(saved, (sprat_options){0});
+    REQUIRE(!strncmp(describe(a).why, "??rced", 6));
+    REQUIRE_OK(sprat_prepare_transpose(a));
+    REQUIRE_OK(sprat_update_values(a, (double[81]){1}));
+    sprat_free(a);
+    free(saved.at);
+}
+
+/* The executor would find nothing to do, and leave y unwritten. */
+static void rows_without_records_are_refused(void) {
+    const image saved = plan_of((model){.cols = 9}, (form){0}, (sprat_options){0});
+    poke(saved, AT_ROWS, 4, 9);
+    reseal(saved);
+    require_refusal(saved, "header is invalid");
+    free(saved.at);
+}
+
 /* Such a plan multiplies safely, but the planner must never see its rows. */
 static void false_claims_stop_at_the_export(void) {
     const image saved = dense_plan((sprat_options){.force = "rows plain"});
@@ -127,9 +167,13 @@ static void random_forgeries_are_refused_or_safe(void) {
 }
 
 int main(void) {
-    const test_case tests[] = {
-        TEST(every_cut_and_every_flipped_bit_is_refused), TEST(the_checksums_are_xxh64),
-        TEST(forgeries_are_refused_with_their_cause), TEST(false_claims_stop_at_the_export),
-        TEST(random_forgeries_are_refused_or_safe)};
+    const test_case tests[] = {TEST(every_cut_and_every_flipped_bit_is_refused),
+                               TEST(the_checksums_are_xxh64),
+                               TEST(forgeries_are_refused_with_their_cause),
+                               TEST(unused_bytes_must_be_zero),
+                               TEST(odd_texts_do_not_keep_a_file_shut),
+                               TEST(rows_without_records_are_refused),
+                               TEST(false_claims_stop_at_the_export),
+                               TEST(random_forgeries_are_refused_or_safe)};
     return run_suite(tests, COUNT(tests));
 }

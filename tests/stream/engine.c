@@ -90,12 +90,21 @@ void engine_close(engine *e) {
     free(e->pending);
 }
 
-sprat_status engine_run(engine *e, sprat_stream stream, sprat_stream_report *report) {
+static sprat_status call(engine *e, sprat_stream stream, sprat_stream_report *report,
+                         sprat_status (*function)(const sprat_stream *, sprat_stream_report *)) {
     stream.transfers = (sprat_transfers){get, put, await, e, e->largest};
     stream.store = memset(e->store, POISON, e->store_bytes);
     stream.store_bytes = e->store_bytes;
     stream.plan_bytes = e->spaces[SPRAT_SPACE_PLAN].bytes;
-    const sprat_status status = sprat_stream_multiply(&stream, report);
+    const sprat_status status = function(&stream, report);
     REQUIRE(e->count == 0 && !status == !report->error);
     return status;
+}
+
+sprat_status engine_run(engine *e, sprat_stream stream, sprat_stream_report *report) {
+    return call(e, stream, report, sprat_stream_multiply);
+}
+
+sprat_status engine_describe(engine *e, sprat_stream_report *report) {
+    return call(e, (sprat_stream){0}, report, sprat_stream_describe);
 }

@@ -30,5 +30,6 @@ void engine_close(engine *e);
 
 /* Runs one worker of `stream`, whose transfers, store and plan_bytes it fills. */
 sprat_status engine_run(engine *e, sprat_stream stream, sprat_stream_report *report);
+sprat_status engine_describe(engine *e, sprat_stream_report *report);
 
 #endif

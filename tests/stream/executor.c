@@ -80,7 +80,7 @@ static void check_streamed(model m, sprat_options options) {
         check_contents(&m, t.a, m.scalar);
         t.stream.trusted = (int32_t)random_below(2);
         run_and_judge(&t, 1 + (int32_t)random_below(5));
-        REQUIRE(t.report.entries == m.count);
+        REQUIRE(t.report.rows == m.rows && t.report.cols == m.cols && t.report.scalar == m.scalar);
         end(&t);
     }
     model_free(&m);
@@ -186,20 +186,34 @@ static void alpha_zero_reads_neither_the_strips_nor_x(void) {
     model_free(&m);
 }
 
-static void each_callback_fails_in_turn(void) {
+static void fail_each_callback(const model *m, const char *force, task wanted) {
     trial t;
-    model m = with_values(make_pattern(NEAR_AND_FAR, 1500, SPRAT_GENERAL), SPRAT_F32, PLAIN);
-    begin(&t, &m, (sprat_options){.store_bytes = 65536},
-          (task){.beta = BETA_ANY, .not_finite_x = true}, 0);
-    t.stream.worker = 1;
+    begin(&t, m, (sprat_options){.store_bytes = 65536, .force = force}, wanted, 0);
     t.stream.workers = 2;
-    require_outcome(&t, SPRAT_OK, "");
-    for (int64_t calls = t.e.calls, n = 1; n <= calls; n++) {
-        t.e.fail_at = t.e.calls + n;
-        require_outcome(&t, SPRAT_ERROR_IO, "transfer");
+    for (t.stream.worker = 0; t.stream.worker < 2; t.stream.worker++) {
+        t.e.calls = t.e.fail_at = 0;
+        require_outcome(&t, SPRAT_OK, "");
+        for (int64_t calls = t.e.calls, n = 1; n <= calls; n++) {
+            t.e.fail_at = t.e.calls + n;
+            require_outcome(&t, SPRAT_ERROR_IO, "transfer");
+        }
     }
+    for (int n = 1; n <= 3; n++) { /* a get and a wait */
+        t.e.fail_at = t.e.calls + n;
+        REQUIRE(engine_describe(&t.e, &t.report) == (n < 3 ? SPRAT_ERROR_IO : SPRAT_OK));
+    }
+    REQUIRE(t.report.rows == m->rows && t.report.store_bytes <= 65536);
     end(&t);
-    model_free(&m);
+}
+
+static void each_callback_fails_in_turn(void) {
+    model far = with_values(make_pattern(NEAR_AND_FAR, 1500, SPRAT_GENERAL), SPRAT_F32, PLAIN);
+    model nodes = with_values(make_pattern(MIXED_NODES, 20000, SPRAT_GENERAL), SPRAT_F32, PLAIN);
+    fail_each_callback(&far, NULL, (task){.beta = BETA_ANY});
+    fail_each_callback(&nodes, "slices", (task){.not_finite_x = true});
+    fail_each_callback(&nodes, NULL, (task){.alpha = ALPHA_ZERO, .beta = BETA_ANY});
+    model_free(&far);
+    model_free(&nodes);
 }
 
 static void a_store_that_is_too_small_is_told_what_it_needs(void) {
@@ -226,12 +240,13 @@ static void wrong_calls_are_refused(void) {
     end(&t);
     begin(&t, &m, (sprat_options){.store_bytes = 16384}, (task){0}, 0);
     const sprat_stream right = t.stream;
-    sprat_stream wrong[] = {right, right, right, right, right};
+    sprat_stream wrong[] = {right, right, right, right, right, right};
     wrong[0].rows--;
     wrong[1].cols--;
     wrong[2].scalar = SPRAT_C32;
     wrong[3].worker = wrong[3].workers = 2;
     wrong[4].reserved[3] = 1;
+    wrong[5].trusted = 2;
     for (int n = 0; n < COUNT(wrong); n++) {
         t.stream = wrong[n];
         require_outcome(&t, SPRAT_ERROR_ARGUMENT, n < 3 ? "shape or type" : "must");

@@ -1,5 +1,5 @@
 /* The checksum, and the check of a header. Freestanding. */
-#include "saved/format.h"
+#include "format/format.h"
 
 #include <sprat.h>
 
@@ -54,7 +54,7 @@ static bool fields_make_sense(const sprat_saved_header *h) {
         unknown |= h->reserved[n];
     return !unknown && h->scalar <= SPRAT_C32 && h->symmetry <= SPRAT_HERMITIAN && h->rows >= 0 &&
            h->cols >= 0 && (!h->symmetry || h->rows == h->cols) && h->store_bytes <= INT64_MAX &&
-           (h->scalar == SPRAT_F64 || h->scalar == SPRAT_C64 || !(h->flags & SPRAT_SAVED_ROUNDED));
+           (h->scalar == SPRAT_F64 || !(h->flags & SPRAT_SAVED_ROUNDED));
 }
 
 static bool store_makes_sense(const sprat_saved_header *h) {
@@ -62,12 +62,12 @@ static bool store_makes_sense(const sprat_saved_header *h) {
            (h->tallest_panel || !h->rows || !h->store_bytes);
 }
 
-/* No count may claim more than the file's bytes can hold. */
+/* No count may claim more than the file's bytes can hold, and rows need records. */
 static bool sections_fit(const sprat_saved_header *h) {
     return h->bytes <= INT64_MAX && !((h->bytes | h->directory_at) % 16) &&
-           h->directory_at >= sizeof *h && h->directory_at <= h->bytes &&
-           h->strips <= h->directory_at / sizeof(sprat_strip) && h->panels <= h->strips &&
-           h->panels < INT32_MAX &&
+           (h->rows ? h->directory_at > sizeof *h : h->directory_at == sizeof *h) &&
+           h->directory_at <= h->bytes && h->strips <= h->directory_at / sizeof(sprat_strip) &&
+           h->panels <= h->strips && h->panels < INT32_MAX &&
            (h->panels + 1) * sizeof(sprat_bookmark) + sizeof(sprat_saved_settings) <=
                h->bytes - h->directory_at;
 }

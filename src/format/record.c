@@ -1,6 +1,6 @@
 /* The check of one record that came from outside. */
 #include "encoding/walk.h"
-#include "saved/format.h"
+#include "format/format.h"
 
 enum {
     KNOWN_FLAGS = SPRAT_OPENS | SPRAT_FRAGMENT | SPRAT_MIRRORED | SPRAT_PADDED | SPRAT_HAS_FILL |
