@@ -56,6 +56,7 @@ typedef struct sprat_draft {
 enum { SPRAT_SPARE_WORDS = 2048 };
 
 typedef struct sprat_walker sprat_walker;
+enum { SPRAT_IMAGE_CHUNK = 32 };
 
 typedef struct sprat_encoding {
     const char *name;
@@ -69,6 +70,9 @@ typedef struct sprat_encoding {
     /* Visits every slot for which the kernels read x. It trusts only the header's offsets, and
      * returns false unless the kernels would stay inside the strip's sections. */
     bool (*walk)(sprat_walker *walker, const sprat_strip *s);
+    /* Sets reached[(offset + column) / SPRAT_IMAGE_CHUNK] for each column at which a mirrored strip
+     * adds to y. NULL: its whole window counts. */
+    void (*mark_images)(uint8_t *reached, const sprat_strip *s, size_t offset);
 } sprat_encoding;
 
 #define SPRAT_CODEC_BIT(name) (1U << SPRAT_##name)

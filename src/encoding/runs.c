@@ -128,10 +128,20 @@ static bool walk(sprat_walker *w, const sprat_strip *s) {
     return k == s->slots;
 }
 
+static void mark_images(uint8_t *reached, const sprat_strip *s, size_t offset) {
+    const sprat_node *node = sprat_shape(s);
+    const sprat_column_run *run = sprat_section(s, s->index_at);
+    for (const sprat_node *end = node + s->groups; node < end; node++)
+        for (const sprat_column_run *last = run + node->count; run < last; run++)
+            reached[(offset + run->first) / SPRAT_IMAGE_CHUNK] =
+                reached[(offset + run->first + run->width - 1) / SPRAT_IMAGE_CHUNK] = 1;
+}
+
 const sprat_encoding sprat_runs_encoding = {
     .name = "runs",
     .codecs = SPRAT_FLOATS | SPRAT_CODEC_BIT(CONSTANT),
     .mirrored_codecs = SPRAT_FLOATS,
     .pack = SPRAT_IF_HOSTED(pack),
     .walk = walk,
+    .mark_images = SPRAT_IF_HOSTED(mark_images),
 };

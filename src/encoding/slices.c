@@ -292,6 +292,12 @@ static bool walk(sprat_walker *w, const sprat_strip *s) {
     return k == s->slots;
 }
 
+static void mark_images(uint8_t *reached, const sprat_strip *s, size_t offset) {
+    const uint16_t *index = sprat_section(s, s->index_at);
+    for (const uint16_t *end = index + sprat_index_room(s); index < end; index++)
+        reached[(offset + *index) / SPRAT_IMAGE_CHUNK] = 1;
+}
+
 const sprat_encoding sprat_slices_encoding = {
     .name = "slices",
     .variants = {"unsorted", "sorted", "sorted"},
@@ -300,4 +306,5 @@ const sprat_encoding sprat_slices_encoding = {
     .estimate = SPRAT_IF_HOSTED(estimate),
     .pack = SPRAT_IF_HOSTED(pack),
     .walk = walk,
+    .mark_images = SPRAT_IF_HOSTED(mark_images),
 };

@@ -95,6 +95,25 @@ static void merge_panels(sprat_plan *plan, int32_t panels) {
     }
 }
 
+/* More panels share out more evenly among threads, but spill more: rows to clear and to add, and
+ * windows that span them. Halving the panels about halves both. */
+static sprat_status link_mirrored(sprat_plan *plan, const sprat_strategy *s) {
+    const double cycles_per_spilled_row = 4, cycles_per_panel = 1000;
+    const int32_t fewest = sprat_mirror_panels(s->cuts.a, s->cuts.mirror_distance);
+    for (int32_t panels = (int32_t)sprat_max(fewest, 32);;) {
+        merge_panels(plan, panels);
+        const sprat_status status = sprat_plan_link(plan, s->model.cpu.isa);
+        if (status)
+            return status;
+        const int32_t tried = panels;
+        double share = (cycles_per_spilled_row * (double)plan->spilled_rows + cycles_per_panel * panels) / plan->panels[plan->panel_count].cost_before;
+        for (; panels > fewest && (share * panels > 1 || (int64_t)panels * plan->widest_window > plan->entries / 2); share /= 2)
+            panels /= 2;
+        if (panels == tried)
+            return SPRAT_OK;
+    }
+}
+
 static void explain_ranking(sprat_plan *plan, const team *all) {
     const sprat_strategy *s = all->strategy;
     int64_t cycles[SPRAT_MOST_RECIPES] = {0};
@@ -134,9 +153,7 @@ static sprat_status pack(sprat_plan *plan, const sprat_strategy *s) {
         status = sprat_out_of_memory();
     if (!status) {
         list_strips(plan);
-        if (s->cuts.mirror_distance != SPRAT_UNMIRRORED)
-            merge_panels(plan, sprat_mirror_panels(a, s->cuts.mirror_distance));
-        status = sprat_plan_link(plan, s->model.cpu.isa);
+        status = s->cuts.mirror_distance == SPRAT_UNMIRRORED ? sprat_plan_link(plan, s->model.cpu.isa) : link_mirrored(plan, s);
     }
     if (!status)
         explain_ranking(plan, &all);

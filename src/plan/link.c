@@ -1,7 +1,7 @@
 /* From a list of strips to panels. */
 #include "base/error.h"
 #include "encoding/encoding.h"
-#include "plan/panels.h"
+#include "plan/spills.h"
 
 #include <stdatomic.h>
 
@@ -15,6 +15,13 @@ sprat_plan *sprat_plan_new(const sprat_host *host, int32_t rows, int32_t cols,
         plan->scalar = scalar;
     }
     return plan;
+}
+
+static void unlink_panels(sprat_plan *plan) {
+    sprat_release(plan->host, plan->panels);
+    sprat_release(plan->host, plan->outgoing);
+    sprat_release(plan->host, plan->deliveries);
+    memset((char *)plan + offsetof(sprat_plan, isa), 0, offsetof(sprat_plan, workspaces) - offsetof(sprat_plan, isa));
 }
 
 void sprat_plan_free(sprat_plan *plan) {
@@ -31,8 +38,7 @@ void sprat_plan_free(sprat_plan *plan) {
         sprat_release(host, w);
     }
     sprat_release(host, plan->strips);
-    sprat_release(host, plan->panels);
-    sprat_release(host, plan->deliveries);
+    unlink_panels(plan);
     sprat_release(host, plan);
 }
 
@@ -101,19 +107,6 @@ static bool form_panels(sprat_plan *plan) {
     return next_row == plan->rows;
 }
 
-static void find_overlaps(sprat_plan *plan) {
-    int32_t reached = 0, first = 0;
-    for (int32_t n = 0; n < plan->row_panels; n++) {
-        sprat_panel *panel = plan->panels + n;
-        while (plan->panels[first].first_row + plan->panels[first].reach <= panel->first_row)
-            first++;
-        panel->first_sharer = first;
-        panel->shared_rows = (int32_t)sprat_min(reached - panel->first_row, panel->rows);
-        plan->most_sharers = (int32_t)sprat_max(plan->most_sharers, n - first);
-        reached = (int32_t)sprat_max(reached, panel->first_row + panel->reach);
-    }
-}
-
 /* A counting sort of all panels' bands by column. */
 static bool schedule_deliveries(sprat_plan *plan) {
     enum { BUCKET_BITS = 12 };
@@ -144,6 +137,7 @@ static bool schedule_deliveries(sprat_plan *plan) {
 }
 
 sprat_status sprat_plan_link(sprat_plan *plan, sprat_isa isa) {
+    unlink_panels(plan);
     plan->isa = isa;
     plan->kernels = sprat_kernels_for(isa, plan->scalar);
     for (int64_t k = 0; k < plan->strip_count; k++) {
@@ -155,8 +149,7 @@ sprat_status sprat_plan_link(sprat_plan *plan, sprat_isa isa) {
         return sprat_out_of_memory();
     if (!form_panels(plan))
         return sprat_fail(SPRAT_ERROR_INPUT, "the strips do not fit together into the matrix");
-    find_overlaps(plan);
-    if (plan->delivery_count && !schedule_deliveries(plan))
+    if ((plan->mirrored && !sprat_find_spills(plan)) || (plan->delivery_count && !schedule_deliveries(plan)))
         return sprat_out_of_memory();
     sprat_plan_summarise(plan);
     return SPRAT_OK;

@@ -2,7 +2,7 @@
  *
  * A panel is the unit of threads. The row panels tile the rows in order; a panel's first strip
  * stores into its window and the others add. In a mirrored plan every strip adds into a private
- * window that reaches past the panel's rows, and overlapping windows are summed in plan order.
+ * window that reaches past the panel's rows, and what spills there is added to its rows later.
  * After the row panels come the fragments of huge rows, each added to its row in plan order. Since
  * panels do not depend on the number of threads, neither do the bits. */
 #ifndef SPRAT_PLAN_PANELS_H
@@ -15,14 +15,18 @@
 typedef struct sprat_panel {
     int32_t first_row, rows;
     int32_t reach;        /* rows in its window */
-    int32_t shared_rows;  /* how many of its first rows an earlier window reaches */
-    int32_t first_sharer; /* no panel before this one reaches its rows; ascending */
     int32_t strips;
     int64_t first_strip;
+ int64_t first_outgoing, first_incoming; /* of its spills; the next panel's are the ends */
     int64_t stage_at;   /* where its stage starts, in scalars */
     double cost_before; /* of the panels before it */
     bool padded;
 } sprat_panel;
+
+/* Rows of panel `to` that panel `from` mirrors entries into. */
+typedef struct sprat_spill {
+    int32_t from, to, first_row, rows;
+} sprat_spill;
 
 /* One band's share of one panel's stage. */
 typedef struct sprat_delivery {
@@ -68,7 +72,9 @@ struct sprat_plan {
     bool mirrored;
     int32_t row_panels, panel_count;
     sprat_panel *panels; /* and one more, for the total cost */
-    int32_t widest_window, most_sharers;
+    int32_t widest_window, farthest_spill; /* in rows, and in panels */
+    sprat_spill *outgoing, *incoming; /* by source; by target, the nearest source first */
+    int64_t spilled_rows;
     int64_t entries, bytes;
     int64_t most_coded_slots, longest_stage, stage_length;
     sprat_delivery *deliveries; /* band by band, and one more for the total */
@@ -84,7 +90,8 @@ struct sprat_plan {
 sprat_plan *sprat_plan_new(const sprat_host *host, int32_t rows, int32_t cols, sprat_scalar scalar);
 
 /* Works out the panels from the strips' flags. Refuses strips that do not tile the rows or whose
- * windows leave the matrix, so valid strips from anywhere make a plan that is safe to run. */
+ * windows leave the matrix, so valid strips from anywhere make a plan that is safe to run.
+ * It may be called again after the flags have changed. */
 sprat_status sprat_plan_link(sprat_plan *plan, sprat_isa isa);
 
 /* Writes plan->summary from the strips. */

@@ -41,9 +41,9 @@ static void run_panels(const sprat_job *job, int32_t t) {
         const sprat_view w = job->direct
                                  ? sprat_from_row(job, job->update.z, panel->first_row)
                                  : sprat_window_at(job, job->windows + t * job->window_bytes,
-                                                   sprat_round_up(panel->rows, SPRAT_LANES));
+                                                   job->window_rows);
         sprat_multiply_panel(job, panel, w, t);
-        sprat_finish_rows(job, w, panel->first_row, panel->rows, 2 * (int64_t)n);
+        sprat_finish_rows(job, w, panel->first_row, panel->rows, n);
     }
 }
 
@@ -81,19 +81,9 @@ static void multiply_share(void *data, int32_t t) {
 /* z += alpha * partial, for each fragment in plan order. */
 static void add_fragments(const sprat_job *job) {
     const sprat_plan *plan = job->plan;
-    const void *one = sprat_one(plan->scalar);
-    const sprat_update add = {one, one, job->update.z, job->update.z, job->vectors, false};
-    for (int32_t n = plan->row_panels; !job->skip && n < plan->panel_count; n++) {
-        const int32_t row = plan->panels[n].first_row;
-        const sprat_view w = partial_of(job, n);
-        const sprat_update scale = {job->update.alpha, sprat_zero(),         w, w,
-                                    job->vectors,      job->update.conjugate};
-        if (!job->direct)
-            job->window->finish(&scale, w, 0, 1);
-        if (job->dots)
-            job->window->dot(job->dots + 2 * (size_t)plan->row_panels * job->size,
-                             sprat_from_row(job, job->x, row).at, w.at, 1, !job->update.conjugate);
-        job->window->finish(&add, w, row, 1);
+    for (int32_t n = plan->row_panels; n < plan->panel_count; n++) {
+        sprat_scale_rows(job, partial_of(job, n), plan->panels[n].first_row, 1, plan->row_panels);
+        sprat_add_rows(job, partial_of(job, n), plan->panels[n].first_row, 1);
     }
 }
 
@@ -104,12 +94,12 @@ void sprat_run_job(const sprat_job *job) {
     if (plan->delivery_count && !job->row_major && !job->skip)
         sprat_parallel(plan->host, job->threads, stage_share, (void *)job);
     sprat_parallel(plan->host, job->threads, multiply_share, (void *)job);
-    if (plan->mirrored)
-        sprat_join_mirrored(job);
+    if (plan->mirrored && !job->skip)
+ sprat_join_mirrored(job);
     if (job->timed)
         sprat_shares_adjust(job->shares, plan);
-    add_fragments(job);
-    const int64_t step = plan->mirrored ? 1 : 2;
-    for (int64_t n = step; job->dots && n <= 2 * (int64_t)plan->row_panels; n += step)
+    if (!job->skip)
+ add_fragments(job);
+ for (int64_t n = 1; job->dots && n <= plan->row_panels; n++)
         job->window->add(job->dots, job->dots + n * job->size, 1);
 }

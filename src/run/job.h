@@ -12,7 +12,8 @@ typedef struct sprat_job {
     int32_t threads, vectors;
     bool row_major; /* and more than one vector */
     bool direct;    /* kernels write straight into z */
-    bool skip;      /* alpha is 0 */
+    bool skip; /* alpha is 0 */
+ bool scales; /* alpha is not 1, or the sums are conjugated */
     bool backwards;
     bool copies_x;
     bool timed;            /* for the shares */
@@ -21,11 +22,12 @@ typedef struct sprat_job {
 
     /* Scratch. */
     sprat_shares *shares;
-    char *dots;     /* two scalars for each row panel, and one more; NULL without a dot product */
+    char *dots;     /* a scalar for each row panel, and one more; NULL without a dot product */
     char *partials; /* each fragment's result */
     char *stage;
     char *windows; /* windows_per_thread of window_bytes each, for each thread */
     size_t window_bytes;
+ int64_t window_rows;
     int32_t windows_per_thread; /* 0: one for each panel instead */
     char *spare; /* spare_bytes for each thread: decoded values, then a stage's columns */
     size_t spare_bytes, decoded_bytes;
@@ -67,6 +69,18 @@ void sprat_multiply_panel(const sprat_job *job, const sprat_panel *panel, sprat_
  * product. */
 void sprat_finish_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count,
                        int64_t dot);
+
+/* The same in two steps, for a further part of those rows: w becomes alpha * w and joins the partial
+ * dot product; later it is added to z. */
+void sprat_scale_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count, int64_t dot);
+void sprat_add_spread_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count);
+
+static inline void sprat_add_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count) {
+    if (job->update.z.row_step == job->vectors && !job->update.z.padded)
+        job->window->add(sprat_from_row(job, job->update.z, first).at, w.at, count * job->vectors);
+    else
+        sprat_add_spread_rows(job, w, first, count);
+}
 
 /* A thread's row panels of a mirrored plan, and afterwards the rows where threads meet. */
 void sprat_run_mirrored(const sprat_job *job, int32_t t);

@@ -1,6 +1,7 @@
-/* Running a mirrored plan. Each panel fills a window of its own. Its first rows also lie in earlier
- * panels' windows, which are added in plan order: by its own thread if that made them all, else
- * after the threads have joined. So no strip is read twice, on any number of threads. */
+/* Running a mirrored plan. Each panel fills a window of its own and finishes its rows. What spills
+ * into later panels' rows is added to z afterwards, the nearest source first: by the thread that
+ * made both panels if one did, else after the threads have joined. So no strip is read twice, and
+ * each row's sum has one order on any number of threads. */
 #include "run/job.h"
 
 typedef struct share {
@@ -11,75 +12,85 @@ static share share_of(const sprat_job *job, int32_t t) {
     return (share){t, job->shares->of[t].first_panel, job->shares->of[t + 1].first_panel};
 }
 
-/* A thread keeps its first and last windows for its neighbours; the rest take turns in a ring. */
+/* A thread's windows take turns in a ring, but it keeps the last ones for later threads. */
 int32_t sprat_mirrored_windows(const sprat_plan *plan, int32_t threads) {
-    const int64_t each = 3 * (int64_t)plan->most_sharers + 1;
+    const int64_t each = 2 * (int64_t)plan->farthest_spill + 1;
     return each * threads < plan->row_panels ? (int32_t)each : 0;
 }
 
-static sprat_view window_of(const sprat_job *job, share s, int32_t n) {
-    const int32_t kept = job->plan->most_sharers;
+/* Panel n's window, from this row of the matrix on. The panel is in this share or an earlier. */
+static inline sprat_view window_of(const sprat_job *job, share s, int32_t n, int32_t row) {
+    const int32_t kept = job->plan->farthest_spill;
     int64_t slot = n;
     if (job->windows_per_thread) {
         while (n < s.first)
             s = share_of(job, s.thread - 1);
-        slot = n - s.first < kept  ? n - s.first
-               : s.end - n <= kept ? kept + s.end - n - 1
-                                   : 2 * kept + n % (kept + 1);
+        slot = s.end - n <= kept ? s.end - n - 1 : kept + (job->backwards ? 0 : n % (kept + 1));
         slot += (int64_t)s.thread * job->windows_per_thread;
     }
-    return sprat_window_at(job, job->windows + slot * job->window_bytes,
-                           (int64_t)(job->window_bytes / job->size) / job->vectors);
+    const sprat_view w = sprat_window_at(job, job->windows + slot * job->window_bytes,
+                                         job->window_rows);
+    return sprat_from_row(job, w, row - job->plan->panels[n].first_row);
 }
 
-static void finish_shared_rows(const sprat_job *job, share s, int32_t n) {
-    const sprat_panel *panel = job->plan->panels + n;
-    const sprat_view w = window_of(job, s, n);
-    for (int32_t m = panel->first_sharer; m < n; m++) {
-        const sprat_panel *earlier = job->plan->panels + m;
-        const int32_t skipped = panel->first_row - earlier->first_row;
-        const int64_t rows = sprat_min(earlier->reach - skipped, panel->shared_rows);
-        const sprat_view from = sprat_from_row(job, window_of(job, s, m), skipped);
-        for (int32_t v = 0; rows > 0 && v < (job->row_major ? 1 : job->vectors); v++)
-            job->window->add(sprat_vector_of(job, w, v), sprat_vector_of(job, from, v),
-                             rows * w.row_step);
+static void add_spill(const sprat_job *job, share s, const sprat_spill *spill) {
+    sprat_add_rows(job, window_of(job, s, spill->from, spill->first_row), spill->first_row,
+                   spill->rows);
+}
+
+/* Going backwards, the later panels are done and can take their spills at once. */
+static void run_panel(const sprat_job *job, share s, int32_t n) {
+    const sprat_plan *plan = job->plan;
+    const sprat_panel *panel = plan->panels + n;
+    const sprat_view w = window_of(job, s, n, panel->first_row);
+    sprat_multiply_panel(job, panel, w, s.thread);
+    sprat_finish_rows(job, w, panel->first_row, panel->rows, n);
+    if (job->skip)
+        return;
+    for (int64_t k = panel->first_outgoing; k < panel[1].first_outgoing; k++) {
+        const sprat_spill *spill = plan->outgoing + k;
+        if (job->scales || job->dots)
+ sprat_scale_rows(job, sprat_from_row(job, w, spill->first_row - panel->first_row),
+                         spill->first_row, spill->rows, n);
+        if (job->backwards && spill->to < s.end)
+            add_spill(job, s, spill);
     }
-    sprat_finish_rows(job, w, panel->first_row, panel->shared_rows, 2 * (int64_t)n + 1);
+    for (int64_t k = panel->first_incoming; !job->backwards && k < panel[1].first_incoming; k++)
+        if (plan->incoming[k].from >= s.first)
+            add_spill(job, s, plan->incoming + k);
 }
 
 void sprat_run_mirrored(const sprat_job *job, int32_t t) {
-    const sprat_panel *panels = job->plan->panels;
     const share s = share_of(job, t);
-    int32_t waiting = s.end - 1; /* going backwards, the last panel whose first rows are not done */
-    for (int32_t step = 0; step < s.end - s.first; step++) {
-        const int32_t n = job->backwards ? s.end - 1 - step : s.first + step;
-        const sprat_panel *panel = panels + n;
-        const sprat_view w = window_of(job, s, n);
-        sprat_multiply_panel(job, panel, w, t);
-        sprat_finish_rows(job, sprat_from_row(job, w, panel->shared_rows),
-                          panel->first_row + panel->shared_rows, panel->rows - panel->shared_rows,
-                          2 * (int64_t)n);
-        if (!job->backwards && panel->first_sharer >= s.first)
-            finish_shared_rows(job, s, n);
-        while (job->backwards && waiting >= n && panels[waiting].first_sharer >= n)
-            finish_shared_rows(job, s, waiting--);
-    }
+    for (int32_t step = 0; step < s.end - s.first; step++)
+        run_panel(job, s, job->backwards ? s.end - 1 - step : s.first + step);
 }
 
-static void join_share(void *data, int32_t t) {
-    const sprat_job *job = data;
-    const share s = share_of(job, t + 1);
-    for (int32_t n = s.first; n < s.end && job->plan->panels[n].first_sharer < s.first; n++)
-        finish_shared_rows(job, s, n);
+/* Counts the rows that earlier threads spill into thread t's, and adds them if asked. */
+static int64_t across_seam(const sprat_job *job, int32_t t, bool add) {
+    const sprat_plan *plan = job->plan;
+    const share s = share_of(job, t);
+    const int64_t last = sprat_min(s.end, (int64_t)s.first + plan->farthest_spill);
+    int64_t rows = 0;
+    for (int64_t k = plan->panels[s.first].first_incoming; k < plan->panels[last].first_incoming; k++)
+        if (plan->incoming[k].from < s.first) {
+            rows += plan->incoming[k].rows;
+            if (add)
+                add_spill(job, s, plan->incoming + k);
+        }
+    return rows;
 }
+
+static void join_share(void *job, int32_t t) { across_seam(job, t, true); }
 
 void sprat_join_mirrored(const sprat_job *job) {
-    const sprat_plan *plan = job->plan;
-    const int32_t seams = job->threads - 1;
-    const int32_t overlap = plan->widest_window - plan->rows / plan->row_panels;
-    if ((int64_t)seams * overlap * job->vectors > 16384)
-        sprat_parallel(plan->host, seams, join_share, (void *)job);
+    enum { WORTH_THREADS = 16384 };
+    int64_t rows = 0;
+    for (int32_t t = 2; t < job->threads; t++)
+        rows += across_seam(job, t, false);
+    if (rows * job->vectors > WORTH_THREADS)
+        sprat_parallel(job->plan->host, job->threads, join_share, (void *)job);
     else
-        for (int32_t t = 0; t < seams; t++)
-            join_share((void *)job, t);
+        for (int32_t t = 1; t < job->threads; t++)
+            across_seam(job, t, true);
 }

@@ -16,18 +16,39 @@ static stretches stretches_of(const sprat_job *job, sprat_view w, int64_t rows) 
                                       : (stretches){rows, job->vectors, w.row_step * job->size};
 }
 
-void sprat_clear_window(const sprat_job *job, sprat_view w, int64_t rows) {
+static inline void clear_rows(const sprat_job *job, sprat_view w, int64_t rows) {
     const stretches s = stretches_of(job, w, rows);
     for (int64_t n = 0; n < s.count; n++)
         memset((char *)w.at + n * s.step, 0, s.length * job->size);
 }
 
-static bool all_finite(const sprat_job *job, sprat_view w, int64_t rows) {
+void sprat_clear_window(const sprat_job *job, sprat_view w, int64_t rows) { clear_rows(job, w, rows); }
+
+static inline bool all_finite(const sprat_job *job, sprat_view w, int64_t rows) {
     const stretches s = stretches_of(job, w, rows);
     for (int64_t n = 0; n < s.count; n++)
         if (!job->window->finite((char *)w.at + n * s.step, s.length))
             return false;
     return true;
+}
+
+/* A panel writes its own rows and its spills. A mirrored kernel also rewrites a few after each. */
+static void clear_panel(const sprat_job *job, const sprat_panel *panel, sprat_view w, int32_t after) {
+    clear_rows(job, w, panel->rows + after);
+    for (int64_t k = panel->first_outgoing; k < panel[1].first_outgoing; k++) {
+        const sprat_spill spill = job->plan->outgoing[k];
+        clear_rows(job, sprat_from_row(job, w, spill.first_row - panel->first_row),
+                           spill.rows + after);
+    }
+}
+
+static bool panel_finite(const sprat_job *job, const sprat_panel *panel, sprat_view w) {
+    bool finite = all_finite(job, w, panel->rows);
+    for (int64_t k = panel->first_outgoing; k < panel[1].first_outgoing; k++) {
+        const sprat_spill spill = job->plan->outgoing[k];
+        finite &= all_finite(job, sprat_from_row(job, w, spill.first_row - panel->first_row), spill.rows);
+    }
+    return finite;
 }
 
 typedef struct operands {
@@ -104,7 +125,7 @@ void sprat_multiply_panel(const sprat_job *job, const sprat_panel *panel, sprat_
                                                                        first + panel->strips;
     const bool all_add = plan->mirrored && panel < plan->panels + plan->row_panels;
     if (all_add || job->skip)
-        sprat_clear_window(job, w, panel->reach + (all_add ? SPRAT_LANES : 0));
+        clear_panel(job, panel, w, all_add ? SPRAT_LANES : 0);
     if (job->skip)
         return;
     operands o = {job, job->x, sprat_from_row(job, w, -panel->first_row), NULL,
@@ -113,19 +134,39 @@ void sprat_multiply_panel(const sprat_job *job, const sprat_panel *panel, sprat_
         use_stage(&o, panel, *first++);
     for (sprat_strip *const *s = first; s < end; s++)
         multiply_strip(&o, *s, all_add || s > first);
-    if (!panel->padded || all_finite(job, w, panel->reach))
+    if (!panel->padded || panel_finite(job, panel, w))
         return;
-    sprat_clear_window(job, w, panel->reach); /* fill may have met Inf or NaN: do without it */
+    clear_panel(job, panel, w, 0); /* fill may have met Inf or NaN: do without it */
     for (sprat_strip *const *s = first; s < end; s++)
         add_entries(&o, *s);
 }
 
+static void add_dot(const sprat_job *job, sprat_view w, int64_t first, int64_t count, int64_t dot) {
+    job->window->dot(job->dots + dot * job->size, sprat_from_row(job, job->x, first).at, w.at, count,
+                     !job->update.conjugate);
+}
+
 void sprat_finish_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count,
                        int64_t dot) {
-    if (!job->direct && count)
+    if (!job->direct)
         job->window->finish(&job->update, w, first, count);
+    if (job->dots) {
+        memset(job->dots + dot * job->size, 0, job->size);
+        add_dot(job, w, first, count, dot);
+    }
+}
+
+void sprat_scale_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count,
+                      int64_t dot) {
+    const sprat_update scale = {job->update.alpha, sprat_zero(), w, w, job->vectors, job->update.conjugate};
+    if (job->scales)
+        job->window->finish(&scale, w, 0, count);
     if (job->dots)
-        job->window->dot(memset(job->dots + dot * job->size, 0, job->size),
-                         sprat_from_row(job, job->x, first).at, w.at, count,
-                         !job->update.conjugate);
+        add_dot(job, w, first, count, dot);
+}
+
+void sprat_add_spread_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count) {
+    const sprat_view z = job->update.z;
+    const void *one = sprat_one(job->plan->scalar);
+    job->window->finish(&(sprat_update){one, one, z, z, job->vectors, false}, w, first, count);
 }

@@ -50,9 +50,8 @@ static void describe_job(sprat_job *job, const call *c, int64_t first, int32_t v
                        .update = {c->alpha, c->beta, view_of(c, p->y, p->ldz, first),
                                   view_of(c, p->z, p->ldz, first), vectors, conjugate}};
     job->x = job->given_x;
-    job->direct = !plan->mirrored && !conjugate && !c->transpose &&
-                  (job->row_major || adjacent(job->update.z)) &&
-                  equals(plan->scalar, c->alpha, 1) && equals(plan->scalar, c->beta, 0);
+    job->scales = conjugate || !equals(plan->scalar, c->alpha, 1);
+ job->direct = !plan->mirrored && !job->scales && !c->transpose && (job->row_major || adjacent(job->update.z)) && equals(plan->scalar, c->beta, 0);
     job->copies_x = !c->transpose && (!job->skip || p->dot) &&
                     (conjugate || !(job->row_major || adjacent(job->x)));
 }
@@ -73,7 +72,8 @@ static size_t lay_out(sprat_job *job, const call *c, char *memory) {
                stages = !job->row_major && !c->transpose;
     const int64_t rows =
         c->transpose ? SPRAT_MOST_ROWS : (int64_t)plan->widest_window + SPRAT_LANES;
-    job->window_bytes = job->direct ? 0 : sprat_round_up(rows, 16) * row;
+    job->window_rows = sprat_round_up(rows, 16);
+ job->window_bytes = job->direct ? 0 : job->window_rows * row;
     job->windows_per_thread = mirrored ? sprat_mirrored_windows(plan, job->threads) : 1;
     job->decoded_bytes =
         job->row_major ? whole_lines((plan->most_coded_slots + SPRAT_LANES) * size) : 0;
@@ -87,7 +87,7 @@ static size_t lay_out(sprat_job *job, const call *c, char *memory) {
     job->spare = carve(memory, &used, job->threads * job->spare_bytes);
     job->partials = carve(memory, &used, (plan->panel_count - plan->row_panels) * row);
     if (c->product->dot)
-        job->dots = carve(memory, &used, (2 * (size_t)plan->row_panels + 1) * size);
+        job->dots = carve(memory, &used, ((size_t)plan->row_panels + 1) * size);
     if (job->copies_x)
         job->x = sprat_window_at(job, carve(memory, &used, plan->cols * row), plan->cols);
     return used;
@@ -123,7 +123,7 @@ sprat_status sprat_run(const sprat_plan *plan, const sprat_product *product, boo
         lay_out(job, &c, workspace->memory);
         job->timed = sprat_shares_begin(job->shares, plan, job->threads) && !job->skip;
         if (job->dots)
-            memset(job->dots + 2 * (size_t)plan->row_panels * size, 0, size);
+            memset(job->dots + (size_t)plan->row_panels * size, 0, size);
         if (transpose)
             sprat_run_transposed(job, conjugate);
         else

@@ -186,12 +186,32 @@ INLINE vec vec_mul(vec a, vec b) {
 #endif
 }
 
-INLINE scalar vec_sum(vec v) {
+INLINE reg vec_fold(vec v) {
     UNROLL
     for (int i = 1; i < REGS; i++)
         v.r[0] += v.r[i];
-    return reg_sum(v.r[0]);
+    return v.r[0];
 }
+
+INLINE scalar vec_sum(vec v) { return reg_sum(vec_fold(v)); }
+
+/* y[l] = the sum of v[l], or is increased by it, for l below a constant `count` of 2 to 4. */
+#ifdef HAS_FOUR_SUMS
+INLINE void vec_put_sums(scalar *y, const vec *v, bool add, const int count) {
+    const reg r[4] = {vec_fold(v[0]), vec_fold(v[1]), vec_fold(v[count > 2 ? 2 : 0]), vec_fold(v[count > 2 ? count - 1 : 1])};
+    const four_reals sums = reg_four_sums(r);
+    typedef real two __attribute__((vector_size(2 * REAL_BYTES), aligned(1), may_alias));
+    UNROLL
+    for (int l = 0; l + 1 < count; l += 2) {
+        two both = {sums[l], sums[l + 1]};
+        if (add)
+            both += *(two *)(y + l);
+        *(two *)(y + l) = both;
+    }
+    if (count == 3)
+        y[2] = add ? y[2] + sums[2] : sums[2];
+}
+#endif
 
 /* Tells the compiler that the upper four lanes do not matter, so it drops their registers. */
 INLINE vec vec_lower_half(vec v) {

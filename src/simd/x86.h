@@ -78,6 +78,29 @@ INLINE reg reg_widen(const float *p) {
 #endif
 }
 
+#if PARTS == 1
+#define HAS_FOUR_SUMS
+typedef real four_reals __attribute__((vector_size(4 * REAL_BYTES)));
+
+/* The sum of each of four registers, in a third of the instructions that four sums apart take. */
+INLINE four_reals reg_four_sums(const reg r[4]) {
+#if REAL_BYTES == 4
+    const __m256 halves = _mm256_hadd_ps(_mm256_hadd_ps(r[0], r[1]), _mm256_hadd_ps(r[2], r[3]));
+    return _mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1);
+#else
+    const reg a = MM(unpacklo)(r[0], r[1]) + MM(unpackhi)(r[0], r[1]);
+    const reg b = MM(unpacklo)(r[2], r[3]) + MM(unpackhi)(r[2], r[3]);
+#if REG_BYTES == 64
+    const reg c = _mm512_permutex2var_pd(a, _mm512_setr_epi64(2, 3, 8, 9, 6, 7, 12, 13), b) +
+                  _mm512_mask_blend_pd(0xcc, a, b);
+    return _mm512_castpd512_pd256(c) + _mm512_extractf64x4_pd(c, 1);
+#else
+    return _mm256_permute2f128_pd(a, b, 0x21) + _mm256_blend_pd(a, b, 0xc);
+#endif
+#endif
+}
+#endif
+
 /* The sum of the real parts (0) or of the imaginary parts (1). */
 INLINE real reg_part_sum(reg a, int part) {
     typedef real half __attribute__((vector_size(32)));

@@ -32,6 +32,21 @@ INLINE vec one_run(vec *sum, const vec *own_x, cursor *at, const scalar *x, cons
     return vec_keep(image, mask);
 }
 
+INLINE void put_sums(scalar *y, const vec *sum, bool add, const int h) {
+    int done = 0;
+#ifdef HAS_FOUR_SUMS
+    if (__builtin_constant_p(h) && h >= 2) {
+        vec_put_sums(y, sum, add, h < 4 ? h : 4);
+        if (h == 6)
+            vec_put_sums(y + 4, sum + 4, add, 2);
+        done = h == 5 ? 4 : h;
+    }
+#endif
+    EACH_ROW (l, h, TALLEST)
+        if (l >= done)
+            put(y + l, vec_sum(sum[l]), add);
+}
+
 INLINE void node_of_height(cursor *at, size_t count, const scalar *x, scalar *y, int32_t row,
                            bool add, const bool mirrored, const sprat_codec codec, const int h) {
     const sprat_column_run *end = at->run + count;
@@ -58,8 +73,7 @@ INLINE void node_of_height(cursor *at, size_t count, const scalar *x, scalar *y,
             one_run(sum, NULL, at, x, h, codec);
         sum[0] = h == 1 ? vec_add(sum[0], other) : sum[0];
     }
-    EACH_ROW (l, h, TALLEST)
-        put(y + row + l, vec_sum(sum[l]), mirrored || add);
+    put_sums(y + row, sum, mirrored || add, h);
 }
 
 INLINE void runs(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool mirrored,

@@ -55,6 +55,18 @@ INLINE void slices(const sprat_strip *s, const scalar *x, scalar *y, bool add,
     }
 }
 
+INLINE vec x_of_rows(const scalar *x, const uint16_t *row) {
+    if (row[LANES - 1] == SPRAT_NO_ROW) {
+        scalar lanes[LANES];
+        for (int l = 0; l < LANES; l++)
+            lanes[l] = x[row[l] == SPRAT_NO_ROW ? 0 : row[l]];
+        return vec_load(lanes);
+    }
+    size_t at[LANES];
+    load_indices(at, row, 0, 2);
+    return vec_gather(x, at);
+}
+
 /* The mirror images are added one by one, since two lanes may share a column. */
 INLINE void mirrored(const sprat_strip *s, const scalar *x, scalar *y, const sprat_codec codec) {
     const uint16_t *steps = sprat_shape(s), *last = steps + s->groups;
@@ -62,27 +74,20 @@ INLINE void mirrored(const sprat_strip *s, const scalar *x, scalar *y, const spr
     const slots v = slots_of(s);
     for (size_t k = 0; steps < last; steps++, row += LANES) {
         size_t at[LANES];
-        load_indices(at, row, 0, 2);
-        if (row[LANES - 1] == SPRAT_NO_ROW) {
-            UNROLL
-            for (int l = 0; l < LANES; l++)
-                at[l] = at[l] == SPRAT_NO_ROW ? 0 : at[l];
-        }
-        const vec own_x = vec_gather(x, at);
+        const vec own_x = x_of_rows(x, row);
         prefetch_slots(v, k, LANES, codec);
         vec sum = vec_mul(load_slots(v, k, codec), own_x);
         k += LANES;
         for (const size_t end = k + (size_t)*steps * LANES; k < end; k += LANES, index += LANES) {
             load_indices(at, index, 0, 2);
             prefetch_slots(v, k, LANES, codec);
-
-            const vec value = load_slots(v, k, codec), image = vec_mul(value, own_x);
+ const vec value = load_slots(v, k, codec), image = vec_mul(value, own_x);
             sum = vec_fma(value, vec_gather(x, at), sum);
             UNROLL
             for (int l = 0; l < LANES; l++)
                 put(y + at[l], vec_lane(image, l), true);
         }
-        scatter(y, row, sum, true);
+        scatter(y, settled(row), sum, true);
     }
 }
 
