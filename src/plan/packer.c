@@ -88,6 +88,9 @@ static void pack_ranked(sprat_packer *k, const sprat_piece *p, sprat_ranking *ra
         k->status = SPRAT_ERROR_UNSUPPORTED;
         return;
     }
+    k->last_bytes = sprat_stride(&header, strategy_of(k)->refillable);
+    if (k->most_bytes && k->last_bytes > k->most_bytes)
+        return;
     for (int n = 0; n < strategy_of(k)->recipe_count; n++)
         k->cycles[n] += (int64_t)fmin(ranking->cycles[n], (p->adds ? 1 : 4) * (double)header.cost);
     for (int t = 0; t < SPRAT_TERM_COUNT; t++)

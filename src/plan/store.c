@@ -150,26 +150,17 @@ static bool make_piece(const panel *p, const item *items, int32_t count, sprat_p
     return true;
 }
 
-/* Appends the items as one strip and returns its bytes, but takes back one that is too large. */
+/* The bytes of the items as one strip, which is appended unless it is too large. */
 static int64_t try_strip(panel *p, const item *items, int32_t count, unsigned flags) {
     sprat_packer *k = p->packer;
-    const int64_t before = k->bytes_done;
     sprat_piece piece;
+    k->most_bytes = (size_t)p->budget.strip_bytes;
     if (make_piece(p, items, count, &piece))
         sprat_pack_piece(k, &piece, flags | (p->opened ? 0 : SPRAT_OPENS));
     else
         k->status = SPRAT_ERROR_MEMORY;
-    const int64_t bytes = k->bytes_done - before;
-    if (k->status || bytes <= p->budget.strip_bytes) {
-        p->opened = true;
-    } else {
-        k->last->used -= (size_t)bytes;
-        k->bytes_done = before;
-        k->entries_done -= count;
-        k->entries_left += count;
-        k->strips--;
-    }
-    return bytes;
+    p->opened |= k->last_bytes <= k->most_bytes;
+    return k->status ? 0 : (int64_t)k->last_bytes;
 }
 
 /* At most `wanted` of the items, ending between two block columns if there are two. */
