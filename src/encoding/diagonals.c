@@ -8,7 +8,7 @@ _Static_assert((int)BUCKETS <= SPRAT_SPARE_WORDS && BUCKETS >= 2 * SPRAT_MOST_RO
 
 /* The draft's index section holds the patterns, two words for each diagonal. */
 
-static bool is_uniform(const sprat_strip *h) { return h->variant == SPRAT_DIAGONALS_UNIFORM; }
+static bool is_uniform(const sprat_strip *h) { return sprat_is_uniform(h->encoding, h->variant); }
 
 /* Whether the slice at row i is the one before it, moved along the diagonal. */
 static bool repeats_previous(const sprat_piece *p, int32_t i, bool uniform) {

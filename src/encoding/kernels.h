@@ -16,8 +16,9 @@ typedef struct sprat_many {
     void *y;
     int64_t ldx, ldy;
     const int32_t *map; /* for slices on a stage: the row of x for each column; else NULL */
+    int32_t lead;       /* columns in the window of x, less rows */
     int32_t vectors;
-    bool add;
+    bool add, beyond_cache;
 } sprat_many;
 typedef void sprat_many_kernel(const sprat_strip *s, const sprat_many *m);
 

@@ -51,6 +51,9 @@ enum { SPRAT_ALONG = 0x8000, SPRAT_NO_ROW = 0xffff };
  *            index  the patterns, each stored once: a sprat_diagonal per diagonal
  *            slots  varying: 8 per diagonal of each slice; uniform: 1 per sprat_diagonal */
 enum { SPRAT_DIAGONALS_VARYING, SPRAT_DIAGONALS_UNIFORM };
+static inline bool sprat_is_uniform(int encoding, int variant) {
+    return encoding == SPRAT_DIAGONALS && variant == SPRAT_DIAGONALS_UNIFORM;
+}
 typedef struct sprat_stretch {
     uint32_t first_diagonal;
     uint16_t diagonals, slices;

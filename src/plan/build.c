@@ -106,8 +106,12 @@ static sprat_status link_mirrored(sprat_plan *plan, const sprat_strategy *s) {
         if (status)
             return status;
         const int32_t tried = panels;
-        double share = (cycles_per_spilled_row * (double)plan->spilled_rows + cycles_per_panel * panels) / plan->panels[plan->panel_count].cost_before;
-        for (; panels > fewest && (share * panels > 1 || (int64_t)panels * plan->widest_window > plan->entries / 2); share /= 2)
+        double share =
+            (cycles_per_spilled_row * (double)plan->spilled_rows + cycles_per_panel * panels) /
+            plan->panels[plan->panel_count].cost_before;
+        for (; panels > fewest &&
+               (share * panels > 1 || (int64_t)panels * plan->widest_window > plan->entries / 2);
+             share /= 2)
             panels /= 2;
         if (panels == tried)
             return SPRAT_OK;
@@ -153,7 +157,9 @@ static sprat_status pack(sprat_plan *plan, const sprat_strategy *s) {
         status = sprat_out_of_memory();
     if (!status) {
         list_strips(plan);
-        status = s->cuts.mirror_distance == SPRAT_UNMIRRORED ? sprat_plan_link(plan, s->model.cpu.isa) : link_mirrored(plan, s);
+        status = s->cuts.mirror_distance == SPRAT_UNMIRRORED
+                     ? sprat_plan_link(plan, s->model.cpu.isa)
+                     : link_mirrored(plan, s);
     }
     if (!status)
         explain_ranking(plan, &all);

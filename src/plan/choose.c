@@ -38,14 +38,10 @@ bool sprat_chooser_open(sprat_chooser *c, sprat_piece *piece, size_t extra) {
     return true;
 }
 
-static bool is_uniform(int encoding, int variant) {
-    return encoding == SPRAT_DIAGONALS && variant == SPRAT_DIAGONALS_UNIFORM;
-}
-
 static unsigned codecs_for(const sprat_chooser *c, const sprat_piece *p, int encoding,
                            int variant) {
     const sprat_encoding *e = sprat_encoding_of(encoding);
-    if (is_uniform(encoding, variant))
+    if (sprat_is_uniform(encoding, variant))
         return p->code && c->values.finite && !p->mirrored ? SPRAT_CODEC_BIT(PLAIN) : 0;
     const unsigned codecs = c->values.codecs & (p->mirrored ? e->mirrored_codecs : e->codecs);
     if (c->strategy->force.coded_values && codecs & ~(unsigned)(SPRAT_FLOATS))

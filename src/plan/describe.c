@@ -9,10 +9,6 @@ static bool is_staged(const sprat_plan *plan, int64_t k) {
            (k && plan->strips[k - 1]->encoding == SPRAT_BINS);
 }
 
-static bool is_uniform(const sprat_strip *s) {
-    return s->encoding == SPRAT_DIAGONALS && s->variant == SPRAT_DIAGONALS_UNIFORM;
-}
-
 /* Of the header, only what a description shows. */
 static sprat_strip kind_of(const sprat_plan *plan, int64_t k) {
     const sprat_strip *s = plan->strips[k];
@@ -20,19 +16,21 @@ static sprat_strip kind_of(const sprat_plan *plan, int64_t k) {
                          : s->encoding == SPRAT_BORROWED ? SPRAT_ROWS
                                                          : s->encoding;
     const bool sorted = encoding == SPRAT_SLICES && s->variant != SPRAT_SLICES_IN_ORDER;
-    return (sprat_strip){
-        .encoding = (uint8_t)encoding,
-        .variant = encoding == SPRAT_BINS ? 0
-                   : sorted               ? SPRAT_SLICES_SORTED
-                                          : s->variant,
-        .codec = is_uniform(s) ? SPRAT_CONSTANT : (uint8_t)sprat_min(s->codec, SPRAT_SMALL_TABLE),
-        .flags = s->flags & SPRAT_MIRRORED,
-        .index_bytes =
-            s->encoding == SPRAT_DIAGONALS || s->encoding == SPRAT_RUNS ? 0 : s->index_bytes,
-        .r = s->r,
-        .c = s->c,
-        .ahead = s->ahead,
-        .x_ahead = s->x_ahead};
+    return (sprat_strip){.encoding = (uint8_t)encoding,
+                         .variant = encoding == SPRAT_BINS ? 0
+                                    : sorted               ? SPRAT_SLICES_SORTED
+                                                           : s->variant,
+                         .codec = sprat_is_uniform(s->encoding, s->variant)
+                                      ? SPRAT_CONSTANT
+                                      : (uint8_t)sprat_min(s->codec, SPRAT_SMALL_TABLE),
+                         .flags = s->flags & SPRAT_MIRRORED,
+                         .index_bytes = s->encoding == SPRAT_DIAGONALS || s->encoding == SPRAT_RUNS
+                                            ? 0
+                                            : s->index_bytes,
+                         .r = s->r,
+                         .c = s->c,
+                         .ahead = s->ahead,
+                         .x_ahead = s->x_ahead};
 }
 
 static void describe_kind(const sprat_strip *kind, sprat_strip_info *info) {

@@ -71,7 +71,8 @@ static bool name_variant(sprat_recipe *recipe, const char *word) {
         if (strcmp(word, variants[v]) == 0) {
             recipe->variant = (uint8_t)v;
             recipe->ahead = sprat_recipe_for(recipe->encoding, v).ahead;
-            recipe->x_ahead |= sprat_recipe_for(recipe->encoding, v).x_ahead;
+            if (!recipe->x_ahead)
+                recipe->x_ahead = sprat_recipe_for(recipe->encoding, v).x_ahead;
             return true;
         }
     return false;
@@ -131,7 +132,7 @@ sprat_status sprat_parse_force(sprat_force *force, const char *text) {
         char word[32];
         const size_t length = strcspn(at, blanks);
         snprintf(word, sizeof word, "%.*s", (int)sprat_min((int64_t)length, sizeof word - 1), at);
-        if (!take_word(force, word, first))
+        if (length >= sizeof word || !take_word(force, word, first))
             return sprat_fail(
                 SPRAT_ERROR_ARGUMENT,
                 "cannot force \"%.100s\": \"%s\" is unknown, out of range or out of "

@@ -21,7 +21,8 @@ static void unlink_panels(sprat_plan *plan) {
     sprat_release(plan->host, plan->panels);
     sprat_release(plan->host, plan->outgoing);
     sprat_release(plan->host, plan->deliveries);
-    memset((char *)plan + offsetof(sprat_plan, isa), 0, offsetof(sprat_plan, workspaces) - offsetof(sprat_plan, isa));
+    memset((char *)plan + offsetof(sprat_plan, isa), 0,
+           offsetof(sprat_plan, workspaces) - offsetof(sprat_plan, isa));
 }
 
 void sprat_plan_free(sprat_plan *plan) {
@@ -149,7 +150,8 @@ sprat_status sprat_plan_link(sprat_plan *plan, sprat_isa isa) {
         return sprat_out_of_memory();
     if (!form_panels(plan))
         return sprat_fail(SPRAT_ERROR_INPUT, "the strips do not fit together into the matrix");
-    if ((plan->mirrored && !sprat_find_spills(plan)) || (plan->delivery_count && !schedule_deliveries(plan)))
+    if ((plan->mirrored && !sprat_find_spills(plan)) ||
+        (plan->delivery_count && !schedule_deliveries(plan)))
         return sprat_out_of_memory();
     sprat_plan_summarise(plan);
     return SPRAT_OK;

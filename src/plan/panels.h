@@ -14,12 +14,12 @@
 
 typedef struct sprat_panel {
     int32_t first_row, rows;
-    int32_t reach;        /* rows in its window */
+    int32_t reach; /* rows in its window */
     int32_t strips;
     int64_t first_strip;
- int64_t first_outgoing, first_incoming; /* of its spills; the next panel's are the ends */
-    int64_t stage_at;   /* where its stage starts, in scalars */
-    double cost_before; /* of the panels before it */
+    int64_t first_outgoing, first_incoming; /* of its spills; the next panel's are the ends */
+    int64_t stage_at;                       /* where its stage starts, in scalars */
+    double cost_before;                     /* of the panels before it */
     bool padded;
 } sprat_panel;
 
@@ -71,9 +71,9 @@ struct sprat_plan {
     const sprat_kernels *kernels;
     bool mirrored;
     int32_t row_panels, panel_count;
-    sprat_panel *panels; /* and one more, for the total cost */
+    sprat_panel *panels;                   /* and one more, for the total cost */
     int32_t widest_window, farthest_spill; /* in rows, and in panels */
-    sprat_spill *outgoing, *incoming; /* by source; by target, the nearest source first */
+    sprat_spill *outgoing, *incoming;      /* by source; by target, the nearest source first */
     int64_t spilled_rows;
     int64_t entries, bytes;
     int64_t most_coded_slots, longest_stage, stage_length;

@@ -14,7 +14,8 @@ static int64_t most_spills(const sprat_plan *plan) {
         const sprat_panel *panel = plan->panels + n;
         count += (panel->reach - panel->rows) / CHUNK / 2 + 1;
         for (int32_t m = n + 1;
-             m < plan->row_panels && plan->panels[m].first_row - panel->first_row < panel->reach; m++)
+             m < plan->row_panels && plan->panels[m].first_row - panel->first_row < panel->reach;
+             m++)
             count++;
     }
     return count;

@@ -38,10 +38,10 @@ static void run_panels(const sprat_job *job, int32_t t) {
     for (int32_t step = 0; step < end - first; step++) {
         const int32_t n = job->backwards ? end - 1 - step : first + step;
         const sprat_panel *panel = plan->panels + n;
-        const sprat_view w = job->direct
-                                 ? sprat_from_row(job, job->update.z, panel->first_row)
-                                 : sprat_window_at(job, job->windows + t * job->window_bytes,
-                                                   job->window_rows);
+        const sprat_view w =
+            job->direct
+                ? sprat_from_row(job, job->update.z, panel->first_row)
+                : sprat_window_at(job, job->windows + t * job->window_bytes, job->window_rows);
         sprat_multiply_panel(job, panel, w, t);
         sprat_finish_rows(job, w, panel->first_row, panel->rows, n);
     }
@@ -95,11 +95,11 @@ void sprat_run_job(const sprat_job *job) {
         sprat_parallel(plan->host, job->threads, stage_share, (void *)job);
     sprat_parallel(plan->host, job->threads, multiply_share, (void *)job);
     if (plan->mirrored && !job->skip)
- sprat_join_mirrored(job);
+        sprat_join_mirrored(job);
     if (job->timed)
         sprat_shares_adjust(job->shares, plan);
     if (!job->skip)
- add_fragments(job);
- for (int64_t n = 1; job->dots && n <= plan->row_panels; n++)
+        add_fragments(job);
+    for (int64_t n = 1; job->dots && n <= plan->row_panels; n++)
         job->window->add(job->dots, job->dots + n * job->size, 1);
 }

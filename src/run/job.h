@@ -2,7 +2,7 @@
 #ifndef SPRAT_RUN_JOB_H
 #define SPRAT_RUN_JOB_H
 
-#include "base/scalar.h"
+#include "base/factors.h"
 #include "run/shares.h"
 
 typedef struct sprat_job {
@@ -12,8 +12,8 @@ typedef struct sprat_job {
     int32_t threads, vectors;
     bool row_major; /* and more than one vector */
     bool direct;    /* kernels write straight into z */
-    bool skip; /* alpha is 0 */
- bool scales; /* alpha is not 1, or the sums are conjugated */
+    bool skip;      /* alpha is 0 */
+    bool scales;    /* alpha is not 1, or the sums are conjugated */
     bool backwards;
     bool copies_x;
     bool timed;            /* for the shares */
@@ -27,22 +27,11 @@ typedef struct sprat_job {
     char *stage;
     char *windows; /* windows_per_thread of window_bytes each, for each thread */
     size_t window_bytes;
- int64_t window_rows;
+    int64_t window_rows;
     int32_t windows_per_thread; /* 0: one for each panel instead */
     char *spare; /* spare_bytes for each thread: decoded values, then a stage's columns */
     size_t spare_bytes, decoded_bytes;
 } sprat_job;
-
-static inline const void *sprat_zero(void) {
-    static const double zero[2];
-    return zero;
-}
-
-static inline const void *sprat_one(sprat_scalar scalar) {
-    static const double wide[2] = {1, 0};
-    static const float narrow[2] = {1, 0};
-    return scalar == SPRAT_F64 || scalar == SPRAT_C64 ? (const void *)wide : narrow;
-}
 
 /* A window for the job's vectors at `memory`, with room for `rows` rows of each. */
 static inline sprat_view sprat_window_at(const sprat_job *job, void *memory, int64_t rows) {
@@ -70,12 +59,14 @@ void sprat_multiply_panel(const sprat_job *job, const sprat_panel *panel, sprat_
 void sprat_finish_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count,
                        int64_t dot);
 
-/* The same in two steps, for a further part of those rows: w becomes alpha * w and joins the partial
- * dot product; later it is added to z. */
-void sprat_scale_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count, int64_t dot);
+/* The same in two steps, for a further part of those rows: w becomes alpha * w and joins the
+ * partial dot product; later it is added to z. */
+void sprat_scale_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count,
+                      int64_t dot);
 void sprat_add_spread_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count);
 
-static inline void sprat_add_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count) {
+static inline void sprat_add_rows(const sprat_job *job, sprat_view w, int64_t first,
+                                  int64_t count) {
     if (job->update.z.row_step == job->vectors && !job->update.z.padded)
         job->window->add(sprat_from_row(job, job->update.z, first).at, w.at, count * job->vectors);
     else

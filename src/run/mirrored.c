@@ -28,8 +28,8 @@ static inline sprat_view window_of(const sprat_job *job, share s, int32_t n, int
         slot = s.end - n <= kept ? s.end - n - 1 : kept + (job->backwards ? 0 : n % (kept + 1));
         slot += (int64_t)s.thread * job->windows_per_thread;
     }
-    const sprat_view w = sprat_window_at(job, job->windows + slot * job->window_bytes,
-                                         job->window_rows);
+    const sprat_view w =
+        sprat_window_at(job, job->windows + slot * job->window_bytes, job->window_rows);
     return sprat_from_row(job, w, row - job->plan->panels[n].first_row);
 }
 
@@ -50,8 +50,8 @@ static void run_panel(const sprat_job *job, share s, int32_t n) {
     for (int64_t k = panel->first_outgoing; k < panel[1].first_outgoing; k++) {
         const sprat_spill *spill = plan->outgoing + k;
         if (job->scales || job->dots)
- sprat_scale_rows(job, sprat_from_row(job, w, spill->first_row - panel->first_row),
-                         spill->first_row, spill->rows, n);
+            sprat_scale_rows(job, sprat_from_row(job, w, spill->first_row - panel->first_row),
+                             spill->first_row, spill->rows, n);
         if (job->backwards && spill->to < s.end)
             add_spill(job, s, spill);
     }
@@ -72,7 +72,8 @@ static int64_t across_seam(const sprat_job *job, int32_t t, bool add) {
     const share s = share_of(job, t);
     const int64_t last = sprat_min(s.end, (int64_t)s.first + plan->farthest_spill);
     int64_t rows = 0;
-    for (int64_t k = plan->panels[s.first].first_incoming; k < plan->panels[last].first_incoming; k++)
+    for (int64_t k = plan->panels[s.first].first_incoming; k < plan->panels[last].first_incoming;
+         k++)
         if (plan->incoming[k].from < s.first) {
             rows += plan->incoming[k].rows;
             if (add)

@@ -3,6 +3,9 @@
 #include "encoding/walk.h"
 #include "run/job.h"
 
+/* Vectors up to this size stay in the caches, where prefetching them only costs instructions. */
+enum { CACHED_BYTES = 8 << 20 };
+
 /* A window as `count` stretches of `length` adjacent scalars, `step` bytes apart. */
 typedef struct stretches {
     int64_t count, length;
@@ -22,7 +25,9 @@ static inline void clear_rows(const sprat_job *job, sprat_view w, int64_t rows) 
         memset((char *)w.at + n * s.step, 0, s.length * job->size);
 }
 
-void sprat_clear_window(const sprat_job *job, sprat_view w, int64_t rows) { clear_rows(job, w, rows); }
+void sprat_clear_window(const sprat_job *job, sprat_view w, int64_t rows) {
+    clear_rows(job, w, rows);
+}
 
 static inline bool all_finite(const sprat_job *job, sprat_view w, int64_t rows) {
     const stretches s = stretches_of(job, w, rows);
@@ -33,12 +38,13 @@ static inline bool all_finite(const sprat_job *job, sprat_view w, int64_t rows) 
 }
 
 /* A panel writes its own rows and its spills. A mirrored kernel also rewrites a few after each. */
-static void clear_panel(const sprat_job *job, const sprat_panel *panel, sprat_view w, int32_t after) {
+static void clear_panel(const sprat_job *job, const sprat_panel *panel, sprat_view w,
+                        int32_t after) {
     clear_rows(job, w, panel->rows + after);
     for (int64_t k = panel->first_outgoing; k < panel[1].first_outgoing; k++) {
         const sprat_spill spill = job->plan->outgoing[k];
         clear_rows(job, sprat_from_row(job, w, spill.first_row - panel->first_row),
-                           spill.rows + after);
+                   spill.rows + after);
     }
 }
 
@@ -46,7 +52,8 @@ static bool panel_finite(const sprat_job *job, const sprat_panel *panel, sprat_v
     bool finite = all_finite(job, w, panel->rows);
     for (int64_t k = panel->first_outgoing; k < panel[1].first_outgoing; k++) {
         const sprat_spill spill = job->plan->outgoing[k];
-        finite &= all_finite(job, sprat_from_row(job, w, spill.first_row - panel->first_row), spill.rows);
+        finite &=
+            all_finite(job, sprat_from_row(job, w, spill.first_row - panel->first_row), spill.rows);
     }
     return finite;
 }
@@ -83,12 +90,15 @@ static void multiply_row_major(operands *o, const sprat_strip *s, sprat_view x, 
         add_entries(o, s);
         return;
     }
+    const int64_t scalars = ((int64_t)job->plan->rows + job->plan->cols) * job->vectors;
+    const bool beyond_cache = scalars * (int64_t)job->size > CACHED_BYTES;
     const void *values = sprat_section(s, s->values_at);
     if (s->codec != SPRAT_PLAIN) {
         job->window->decode(s, o->decoded);
         values = o->decoded;
     }
-    kernel(s, &(sprat_many){values, x.at, y.at, x.row_step, y.row_step, o->map, job->vectors, add});
+    kernel(s, &(sprat_many){values, x.at, y.at, x.row_step, y.row_step, o->map, s->cols - s->rows,
+                            job->vectors, add, beyond_cache});
 }
 
 /* Column-major vectors take turns while the strip is in the cache. */
@@ -142,8 +152,8 @@ void sprat_multiply_panel(const sprat_job *job, const sprat_panel *panel, sprat_
 }
 
 static void add_dot(const sprat_job *job, sprat_view w, int64_t first, int64_t count, int64_t dot) {
-    job->window->dot(job->dots + dot * job->size, sprat_from_row(job, job->x, first).at, w.at, count,
-                     !job->update.conjugate);
+    job->window->dot(job->dots + dot * job->size, sprat_from_row(job, job->x, first).at, w.at,
+                     count, !job->update.conjugate);
 }
 
 void sprat_finish_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count,
@@ -158,7 +168,8 @@ void sprat_finish_rows(const sprat_job *job, sprat_view w, int64_t first, int64_
 
 void sprat_scale_rows(const sprat_job *job, sprat_view w, int64_t first, int64_t count,
                       int64_t dot) {
-    const sprat_update scale = {job->update.alpha, sprat_zero(), w, w, job->vectors, job->update.conjugate};
+    const sprat_update scale = {job->update.alpha, sprat_zero(),         w, w,
+                                job->vectors,      job->update.conjugate};
     if (job->scales)
         job->window->finish(&scale, w, 0, count);
     if (job->dots)

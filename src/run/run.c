@@ -13,16 +13,11 @@ typedef struct call {
     double alpha[2], beta[2]; /* copies, since the caller's may lie in z */
 } call;
 
-static bool equals(sprat_scalar scalar, const void *number, float real) {
-    const bool two = sprat_is_complex(scalar);
-    if (scalar == SPRAT_F64 || scalar == SPRAT_C64) {
-        double wide[2];
-        memcpy(wide, number, sizeof wide);
-        return wide[0] == real && (!two || wide[1] == 0);
-    }
-    float narrow[2];
-    memcpy(narrow, number, sizeof narrow);
-    return narrow[0] == real && (!two || narrow[1] == 0);
+static bool is_one(sprat_scalar scalar, const void *number) {
+    double wide[2] = {0};
+    float narrow[2] = {0};
+    memcpy(sprat_is_single(scalar) ? (void *)narrow : wide, number, sprat_scalar_bytes(scalar));
+    return (wide[0] == 1 && wide[1] == 0) || (narrow[0] == 1 && narrow[1] == 0);
 }
 
 static sprat_view view_of(const call *c, const void *array, int64_t ld, int64_t first_vector) {
@@ -45,13 +40,15 @@ static void describe_job(sprat_job *job, const call *c, int64_t first, int32_t v
                        .threads = c->transpose ? 1 : sprat_threads_for(plan, vectors),
                        .vectors = vectors,
                        .row_major = p->layout == SPRAT_ROW_MAJOR && vectors > 1,
-                       .skip = equals(plan->scalar, c->alpha, 0),
+                       .skip = sprat_is_zero(plan->scalar, c->alpha),
                        .given_x = view_of(c, p->x, p->ldx, first),
                        .update = {c->alpha, c->beta, view_of(c, p->y, p->ldz, first),
                                   view_of(c, p->z, p->ldz, first), vectors, conjugate}};
     job->x = job->given_x;
-    job->scales = conjugate || !equals(plan->scalar, c->alpha, 1);
- job->direct = !plan->mirrored && !job->scales && !c->transpose && (job->row_major || adjacent(job->update.z)) && equals(plan->scalar, c->beta, 0);
+    job->scales = conjugate || !is_one(plan->scalar, c->alpha);
+    job->direct = !plan->mirrored && !job->scales && !c->transpose &&
+                  (job->row_major || adjacent(job->update.z)) &&
+                  sprat_is_zero(plan->scalar, c->beta);
     job->copies_x = !c->transpose && (!job->skip || p->dot) &&
                     (conjugate || !(job->row_major || adjacent(job->x)));
 }
@@ -73,7 +70,7 @@ static size_t lay_out(sprat_job *job, const call *c, char *memory) {
     const int64_t rows =
         c->transpose ? SPRAT_MOST_ROWS : (int64_t)plan->widest_window + SPRAT_LANES;
     job->window_rows = sprat_round_up(rows, 16);
- job->window_bytes = job->direct ? 0 : job->window_rows * row;
+    job->window_bytes = job->direct ? 0 : job->window_rows * row;
     job->windows_per_thread = mirrored ? sprat_mirrored_windows(plan, job->threads) : 1;
     job->decoded_bytes =
         job->row_major ? whole_lines((plan->most_coded_slots + SPRAT_LANES) * size) : 0;

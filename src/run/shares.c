@@ -89,7 +89,8 @@ int32_t sprat_run_thread_of(const sprat_plan *plan, int64_t strip) {
 }
 
 void sprat_run_describe(const sprat_plan *plan, sprat_info *info) {
-    const int64_t scalars = plan->stage_length + plan->panel_count - plan->row_panels + (plan->mirrored ? plan->rows + plan->spilled_rows : 0);
+    const int64_t scalars = plan->stage_length + plan->panel_count - plan->row_panels +
+                            (plan->mirrored ? plan->rows + plan->spilled_rows : 0);
     info->threads = sprat_threads_for(plan, 1);
     info->scratch_bytes = scalars * (int64_t)sprat_scalar_bytes(plan->scalar);
 }

@@ -198,7 +198,8 @@ INLINE scalar vec_sum(vec v) { return reg_sum(vec_fold(v)); }
 /* y[l] = the sum of v[l], or is increased by it, for l below a constant `count` of 2 to 4. */
 #ifdef HAS_FOUR_SUMS
 INLINE void vec_put_sums(scalar *y, const vec *v, bool add, const int count) {
-    const reg r[4] = {vec_fold(v[0]), vec_fold(v[1]), vec_fold(v[count > 2 ? 2 : 0]), vec_fold(v[count > 2 ? count - 1 : 1])};
+    const reg r[4] = {vec_fold(v[0]), vec_fold(v[1]), vec_fold(v[count > 2 ? 2 : 0]),
+                      vec_fold(v[count > 2 ? count - 1 : 1])};
     const four_reals sums = reg_four_sums(r);
     typedef real two __attribute__((vector_size(2 * REAL_BYTES), aligned(1), may_alias));
     UNROLL

@@ -56,6 +56,6 @@ INLINE void several(const sprat_strip *s, const sprat_many m, const int width) {
     }
 }
 
-DEFINE_MANY(several)
+DEFINE_MANY(borrowed_many, several)
 
-const sprat_encoding_kernels NAMED(borrowed) = {one, many};
+const sprat_encoding_kernels NAMED(borrowed) = {one, NAMED(borrowed_many)};

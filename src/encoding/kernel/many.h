@@ -2,6 +2,7 @@
 #ifndef SPRAT_ENCODING_KERNEL_MANY_H
 #define SPRAT_ENCODING_KERNEL_MANY_H
 
+#define WIDE /* nothing is gathered here */
 #include "encoding/kernel/kernel.h"
 
 /* A kernel's `width` is a constant: 4, 8 or 16 vectors, or MASKED for any number up to 8. */
@@ -48,15 +49,16 @@ INLINE void put_row(const sprat_many *m, int64_t row, across sum, bool add, cons
         vec_store(y + LANES, sum.high);
 }
 
-/* On reaching its i-th row, a strip near the diagonal will soon read a new row at the far end of
- * its window of x, and write a new row of y. */
-INLINE void prefetch_rows(const sprat_strip *s, const sprat_many *m, int64_t i, const int width) {
-    const int64_t x_at = (i + ROWS_AHEAD + s->cols - s->rows) * m->ldx;
+/* On reaching these rows, a strip near the diagonal will soon read as many new ones at the far end
+ * of its window of x, and write as many of y. */
+INLINE void prefetch_rows(const sprat_many *m, int64_t first, int count, const int width) {
     const size_t bytes = (width ? width : 1) * sizeof(scalar);
-    UNROLL
-    for (size_t line = 0; line < bytes; line += LINE) {
-        prefetch(m->x, (size_t)x_at * sizeof(scalar) + line);
-        prefetch(m->y, (size_t)((i + ROWS_AHEAD) * m->ldy) * sizeof(scalar) + line);
+    for (int64_t i = first + ROWS_AHEAD; m->beyond_cache && i < first + ROWS_AHEAD + count; i++) {
+        UNROLL
+        for (size_t line = 0; line < bytes; line += LINE) {
+            prefetch(m->x, (size_t)((i + m->lead) * m->ldx) * sizeof(scalar) + line);
+            prefetch(m->y, (size_t)(i * m->ldy) * sizeof(scalar) + line);
+        }
     }
 }
 
@@ -66,7 +68,7 @@ INLINE int rows_together(const int width) {
     return registers < LANES ? LANES / registers : 1;
 }
 
-/* Defines the kernel `many` from body(strip, operands, width). Whole widths get their own code
+/* Defines the kernel NAMED(name) from body(strip, operands, width). Whole widths get their own code
  * only where a vec is one or two registers of reals. */
 #if PARTS == 1 && REG_BYTES > 16
 #define WHOLE_WIDTHS(body, s, m)                                                                   \
@@ -85,8 +87,8 @@ INLINE sprat_many next_vectors(sprat_many m) {
     return m;
 }
 
-#define DEFINE_MANY(body)                                                                          \
-    static void many(const sprat_strip *s, const sprat_many *operands) {                           \
+#define DEFINE_MANY(name, body)                                                                    \
+    void NAMED(name)(const sprat_strip *s, const sprat_many *operands) {                           \
         for (sprat_many m = *operands; m.vectors > 0 && !WHOLE_WIDTHS(body, s, m);)                \
             body(s, m, MASKED), m = next_vectors(m);                                               \
     }

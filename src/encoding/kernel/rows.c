@@ -1,5 +1,5 @@
 /* CSR, in the four classic variants. */
-#include "encoding/kernel/many.h"
+#include "encoding/kernel/kernel.h"
 
 typedef struct csr {
     const uint16_t *length;
@@ -99,22 +99,6 @@ static void one(const sprat_strip *s, const void *x, void *y, bool add) {
         variant(s, x, y, add, 4);
 }
 
-INLINE void several(const sprat_strip *s, const sprat_many m, const int width) {
-    const csr a = csr_of(s);
-    const int index_bytes = s->index_bytes;
-    size_t k = 0;
-    for (int32_t i = 0; i < a.rows; i++) {
-        across sum = across_zero(), other = across_zero();
-        for (const size_t end = k + a.length[i]; k < end; k++) {
-            const int64_t col = (int64_t)sprat_index_at(a.index, k, index_bytes);
-            const across next = across_fma(a.value + k, x_row(&m, col, width), other);
-            other = sum;
-            sum = next;
-        }
-        put_row(&m, i, across_add(sum, other), m.add, width);
-    }
-}
+sprat_many_kernel NAMED(rows_many);
 
-DEFINE_MANY(several)
-
-const sprat_encoding_kernels NAMED(rows) = {one, SPRAT_IF_HOSTED(many)};
+const sprat_encoding_kernels NAMED(rows) = {one, SPRAT_IF_HOSTED(NAMED(rows_many))};

@@ -1,14 +1,14 @@
 /* Runs: the lanes lie along adjacent columns, so one load of x serves every row of a node, and the
  * mirror images of a run add up without a sum across lanes. */
 #define WIDE
-#include "encoding/kernel/many.h"
+#include "encoding/kernel/kernel.h"
 
 enum { TALLEST = SPRAT_TALLEST_RUN };
 
 typedef struct cursor {
     const sprat_column_run *run;
     slots v;     /* from the next run's first slot on, except for a constant */
-    size_t slot; /* only for a constant, and for several vectors */
+    size_t slot; /* only for a constant */
 } cursor;
 
 /* Adds one run into the rows' sums, and returns its mirror image. Lanes past the run's width hold
@@ -94,46 +94,6 @@ static void one(const sprat_strip *s, const void *x, void *y, bool add) {
         WITH_CONSTANT(s->codec, runs, s, x, y, add, false);
 }
 
-INLINE void several_of_height(const sprat_many *m, cursor *at, size_t count, int32_t row,
-                              bool mirrored, const int width, const int h) {
-    across sum[TALLEST], own_x[TALLEST];
-    UNROLL
-    for (int l = 0; l < TALLEST; l++) {
-        sum[l] = across_zero();
-        own_x[l] = mirrored && l < h ? x_row(m, row + l, width) : across_zero();
-    }
-    for (size_t n = 0; n < count; n++) {
-        const sprat_column_run run = *at->run++;
-        const scalar *value = (const scalar *)m->values + at->slot;
-        for (int64_t j = 0; j < run.width; j++) {
-            const across operand = x_row(m, run.first + j, width);
-            prefetch(value + j * h, PREFETCH_BYTES);
-            EACH_ROW (l, h, TALLEST)
-                sum[l] = across_fma(value + l * run.width + j, operand, sum[l]);
-            if (mirrored && n) {
-                across image = across_zero();
-                EACH_ROW (l, h, TALLEST)
-                    image = across_fma(value + l * run.width + j, own_x[l], image);
-                put_row(m, run.first + j, image, true, width);
-            }
-        }
-        at->slot += (size_t)run.width * h;
-    }
-    EACH_ROW (l, h, TALLEST)
-        put_row(m, row + l, sum[l], m->add, width);
-}
+sprat_many_kernel NAMED(runs_many);
 
-INLINE void several(const sprat_strip *s, const sprat_many m, const int width) {
-    const sprat_node *node = sprat_shape(s), *end = node + s->groups;
-    cursor at = {sprat_section(s, s->index_at), slots_of(s), 0};
-    for (int32_t row = 0; node < end; row += node++->rows) {
-        for (int l = 0; l < node->rows; l++)
-            prefetch_rows(s, &m, row + l, width);
-        WITH_COMMON_HEIGHT(node->rows, several_of_height, &m, &at, node->count, row,
-                           s->flags & SPRAT_MIRRORED, width);
-    }
-}
-
-DEFINE_MANY(several)
-
-const sprat_encoding_kernels NAMED(runs) = {one, SPRAT_IF_HOSTED(many)};
+const sprat_encoding_kernels NAMED(runs) = {one, SPRAT_IF_HOSTED(NAMED(runs_many))};

@@ -81,7 +81,7 @@ INLINE void mirrored(const sprat_strip *s, const scalar *x, scalar *y, const spr
         for (const size_t end = k + (size_t)*steps * LANES; k < end; k += LANES, index += LANES) {
             load_indices(at, index, 0, 2);
             prefetch_slots(v, k, LANES, codec);
- const vec value = load_slots(v, k, codec), image = vec_mul(value, own_x);
+            const vec value = load_slots(v, k, codec), image = vec_mul(value, own_x);
             sum = vec_fma(value, vec_gather(x, at), sum);
             UNROLL
             for (int l = 0; l < LANES; l++)

@@ -1,5 +1,4 @@
-/* Slices times several row-major vectors. Nothing is gathered here, so wide registers pay. */
-#define WIDE
+/* Slices times several row-major vectors. */
 #include "encoding/kernel/many.h"
 
 /* The sums of a few lanes over `count` slots. Only 16-bit indices into x itself are quick. */
@@ -34,7 +33,7 @@ INLINE void several_mirrored(const sprat_strip *s, const sprat_many m, const int
         for (int l = 0; l < LANES && row[l] != SPRAT_NO_ROW; l++) {
             const across own_x = x_row(&m, row[l], width);
             across sum = across_fma(value + l, own_x, across_zero());
-            prefetch_rows(s, &m, i++, width);
+            prefetch_rows(&m, i++, 1, width);
             for (size_t k = l; k < count; k += LANES) {
                 const scalar *entry = value + LANES + k;
                 prefetch(entry, PREFETCH_BYTES);
@@ -61,14 +60,14 @@ INLINE void several_general(const sprat_strip *s, const sprat_many m, const int 
         const size_t count = (size_t)(steps[slice] & ~SPRAT_ALONG) * LANES;
         const bool along = steps[slice] & SPRAT_ALONG;
         across total = across_zero(), sum[LANES];
+        prefetch_rows(&m, slice * LANES + (in_order ? 0 : 256), LANES, width);
         for (int first = 0; first < LANES; first += together) {
             several_lanes(sum, &m, value + first, index + first * index_bytes, count, index_bytes,
                           width);
             UNROLL
             for (int l = 0; l < together; l++) {
-                const int32_t n = slice * LANES + first + l,
-                              i = in_order || along ? n : row[first + l];
-                prefetch_rows(s, &m, in_order ? n : n + 256, width);
+                const int32_t i = in_order || along ? slice * LANES + first + l : row[first + l];
+
                 if (along)
                     total = across_add(total, sum[l]);
                 else if (i < rows)
@@ -90,6 +89,4 @@ INLINE void several(const sprat_strip *s, const sprat_many m, const int width) {
         several_general(s, m, width);
 }
 
-DEFINE_MANY(several)
-
-void NAMED(slices_many)(const sprat_strip *s, const sprat_many *m) { many(s, m); }
+DEFINE_MANY(slices_many, several)

@@ -30,7 +30,10 @@ static bool all_finite(const void *window, int64_t count) {
     }
     for (; i + REG_REALS <= reals; i += REG_REALS)
         sum[0] = reg_fma(reg_load(w + i), zero, sum[0]);
-    bool all = num_equal(reg_sum(sum[0] + sum[1] + sum[2] + sum[3]), ZERO); for (; i < reals; i++) all &= w[i] * 0 == 0; return all;
+    bool all = num_equal(reg_sum(sum[0] + sum[1] + sum[2] + sum[3]), ZERO);
+    for (; i < reals; i++)
+        all &= w[i] * 0 == 0;
+    return all;
 }
 
 /* Factors of one are skipped: a complex product with one would turn Inf into NaN. */
@@ -55,7 +58,8 @@ INLINE void finish_adjacent(const factors *f, scalar *w, const scalar *y, scalar
         return;
     }
     int64_t i = 0;
-    for (; i + LANES <= count; i += LANES) { const vec result = combine(f, vec_load(w + i), y + i, ALL_LANES);
+    for (; i + LANES <= count; i += LANES) {
+        const vec result = combine(f, vec_load(w + i), y + i, ALL_LANES);
         vec_store(w + i, result);
         vec_store(z + i, result);
     }
