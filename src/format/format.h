@@ -42,6 +42,15 @@ typedef struct sprat_frame {
     uint32_t payload;  /* the bytes of the strip and its sources */
 } sprat_frame;
 
+typedef struct sprat_head {
+    sprat_frame frame;
+    sprat_strip strip;
+} sprat_head;
+
+/* What a local store needs beside a record: the next head, and room to start the strip on a line.
+ */
+enum { SPRAT_RECORD_MARGIN = sizeof(sprat_head) + 48 };
+
 /* One for each panel, and one more for the end of the records. */
 typedef struct sprat_bookmark {
     uint64_t at, first_strip;

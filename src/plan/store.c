@@ -3,9 +3,9 @@
 #include "plan/store.h"
 
 #include "base/error.h"
+#include "format/format.h"
 #include "plan/strategy.h"
 #include "plan/survey.h"
-#include "stream/worker.h"
 #include <inttypes.h>
 
 enum { LEAST_STORE = 16 << 10, UNIT = 32 };

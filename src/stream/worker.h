@@ -12,15 +12,7 @@
 #include "format/format.h"
 #include <sprat_stream.h>
 
-typedef struct sprat_head {
-    sprat_frame frame;
-    sprat_strip strip;
-} sprat_head;
-
 enum { SPRAT_SLOTS = 4 };
-
-/* What a record's buffer takes besides: the next head, and room to start the strip on a line. */
-enum { SPRAT_RECORD_MARGIN = sizeof(sprat_head) + 48 };
 
 enum { SPRAT_TAG_SUM /* and the next */, SPRAT_TAG_AHEAD = 2, SPRAT_TAG_NOW };
 
