@@ -9,6 +9,7 @@ option(SPRAT_BENCH "Build sprat-peers, the benchmark beside other libraries" OFF
 option(SPRAT_PETSC "Build the PETSc plug-in where PETSc is found" ${SPRAT_TOOLS})
 option(SPRAT_PYTHON "Build the Python module; pip sets this" OFF)
 option(SPRAT_CUDA_BENCH "Build the GPU's tests and its benchmark beside cuSPARSE" OFF)
+option(SPRAT_COVERAGE "Count the lines of libsprat that run, for gcov" OFF)
 option(SPRAT_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

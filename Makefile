@@ -20,7 +20,7 @@ cmake --preset release --log-level=WARNING $(2) $(CMAKE_FLAGS) >/dev/null
 cmake --build --preset release --parallel $(JOBS) --target $(3)
 endef
 
-.PHONY: all run test bench study install clean
+.PHONY: all run test coverage bench study install clean
 .NOTPARALLEL:
 
 all:
@@ -36,6 +36,14 @@ run:
 test:
 	$(call compile,test,-DSPRAT_TESTS=ON,all)
 	ctest --preset release --parallel $(JOBS)
+
+coverage:
+	@scripts/need build test
+	cmake --preset coverage --log-level=WARNING >/dev/null
+	cmake --build --preset coverage --parallel $(JOBS) --target tests/all
+	find build/coverage -name '*.gcda' -delete
+	ctest --preset coverage --parallel $(JOBS)
+	scripts/coverage.py build/coverage
 
 bench: export MKLROOT ?= $(CURDIR)/build/venv
 bench: export OMP_PROC_BIND ?= true

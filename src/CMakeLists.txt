@@ -8,6 +8,9 @@ function(sprat_objects name)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     target_compile_options(${name} PRIVATE -O3)
   endif()
+  if(SPRAT_COVERAGE)
+    target_compile_options(${name} PRIVATE -O0 --coverage -fprofile-update=atomic)
+  endif()
   set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
@@ -44,8 +47,8 @@ foreach(isa ${isas})
     target_compile_definitions(${name} PRIVATE
       ISA_HEADER="simd/${isa}.h" SCALAR_${scalar} KERNEL_SUFFIX=${isa}_${scalar})
     # The kernels are unrolled and vectorised by hand; -O3 would only copy their loops.
-    target_compile_options(${name} PRIVATE ${${isa}_flags} -O2 -fno-tree-vectorize
-      $<$<BOOL:${SPRAT_ALIGNS_JUMPS}>:${jump_flag}>)
+    target_compile_options(${name} PRIVATE ${${isa}_flags} $<IF:$<BOOL:${SPRAT_COVERAGE}>,-O0,-O2>
+      -fno-tree-vectorize $<$<BOOL:${SPRAT_ALIGNS_JUMPS}>:${jump_flag}>)
   endforeach()
 endforeach()
 
@@ -59,7 +62,7 @@ set_target_properties(sprat_static PROPERTIES OUTPUT_NAME sprat EXPORT_NAME stat
 foreach(library sprat sprat_static)
   target_include_directories(${library} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${library} PRIVATE Threads::Threads m)
+  target_link_libraries(${library} PRIVATE Threads::Threads m $<$<BOOL:${SPRAT_COVERAGE}>:gcov>)
   if(SPRAT_OPENMP AND OpenMP_C_FOUND)
     target_link_libraries(${library} PRIVATE OpenMP::OpenMP_C)
   endif()
