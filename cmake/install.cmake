@@ -4,7 +4,9 @@
 include(CMakePackageConfigHelpers)
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
-  target_link_options(sprat PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
+  # nodelete: dlclose would unmap the OpenMP runtime under its idle threads.
+  target_link_options(sprat PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map
+    LINKER:-z,nodelete)
   set_property(TARGET sprat APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/exports.map)
 endif()
 

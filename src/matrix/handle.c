@@ -61,6 +61,7 @@ sprat_status sprat_handle_new(sprat_matrix **a, const sprat_options *options) {
         sprat_release(&host, made);
         return sprat_out_of_memory();
     }
+    made->release = sprat_version();
     made->host = host;
     made->flags = o.flags;
     made->request =

@@ -12,6 +12,7 @@
 enum { SPRAT_TECHNIQUE_BYTES = 64 };
 
 struct sprat_matrix {
+    const char *release; /* sprat_version(); first in every release, for libsprat-cuda */
     sprat_host host;
     uint32_t flags;        /* as in sprat_options */
     sprat_request request; /* for all its plans; it owns `force` */
