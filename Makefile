@@ -66,6 +66,7 @@ study:
 
 install: all
 	cmake --install $(BUILD) --prefix '$(PREFIX)'
+	@[ -n '$(DESTDIR)' ] || [ "$$(id -u)" != 0 ] || PATH=$$PATH:/sbin ldconfig || true
 
 clean:
 	rm -rf build
