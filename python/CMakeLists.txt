@@ -9,7 +9,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS native/module.cpp native/workers.cpp)
 set_target_properties(_native PROPERTIES CXX_STANDARD 17)
-target_link_libraries(_native PRIVATE sprat::static OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+target_link_libraries(_native PRIVATE sprat::static OpenMP::OpenMP_CXX)
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
 endif()

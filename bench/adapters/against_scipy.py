@@ -3,7 +3,7 @@
 
 products: A @ x on each file, and on a matrix of 100 rows.
 cg: a whole solve of each symmetric file, tuning included. Sprat also runs with BLAS held to one
-thread: if that were faster, their threads would be fighting over the cores.
+thread, which shows what the idle threads of BLAS take from the products.
 """
 
 import argparse

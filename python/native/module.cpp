@@ -82,9 +82,8 @@ Form form_of(Pair shape, const Given &major, const Given &minor, const Given &va
 
 sprat_options options_of(int32_t threads, bool second_plan) {
     sprat_options options = {};
-    options.threads = threads;
     options.flags = second_plan ? 0 : SPRAT_NO_SECOND_PLAN;
-    use_workers(options);
+    use_workers(options, threads);
     return options;
 }
 
@@ -243,8 +242,6 @@ class Handle {
 } // namespace
 
 NB_MODULE(_native, m) { // NOLINT(performance-unnecessary-value-param)
-    const nb::object linalg = nb::module_::import_("numpy.linalg._umath_linalg").attr("__file__");
-    find_blas(nb::bytes(nb::module_::import_("os").attr("fsencode")(linalg)).c_str());
     m.attr("version") = sprat_version();
     nb::class_<Handle>(m, "Handle")
         .def(nb::init<const nb::bytes &, bool, int32_t, bool>(), "source"_a, "is_path"_a,

@@ -4,13 +4,12 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <dlfcn.h>
 #include <memory>
 #include <mutex>
 #include <omp.h>
 #include <pthread.h>
-#include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -29,10 +28,12 @@ struct Share {
     }
 };
 
+bool is_bound() { return omp_get_proc_bind() != omp_proc_bind_false && omp_get_num_places() > 0; }
+
 // Under OMP_PROC_BIND the caller is bound to one place, which a new thread would inherit.
 void bind_to_place([[maybe_unused]] int number) {
 #ifdef __linux__
-    if (omp_get_proc_bind() == omp_proc_bind_false || omp_get_num_places() == 0)
+    if (!is_bound())
         return;
     const int place = number % omp_get_num_places();
     std::vector<int> cpus(omp_get_place_num_procs(place));
@@ -47,7 +48,9 @@ void bind_to_place([[maybe_unused]] int number) {
 
 class alignas(128) Worker {
   public:
-    explicit Worker(int number) { std::thread(&Worker::serve, this, number).detach(); }
+    explicit Worker(int number) : thread(&Worker::serve, this, number) {}
+
+    pthread_t id() { return thread.native_handle(); }
 
     void offer(const Share &offered) {
         share = offered;
@@ -79,6 +82,7 @@ class alignas(128) Worker {
     Share share = {};
     std::mutex bed;
     std::condition_variable alarm;
+    std::thread thread; // last, since it starts at once
 
     void await_offer() {
         const auto bedtime = Clock::now() + awake_time;
@@ -105,6 +109,8 @@ class alignas(128) Worker {
 struct Team {
     std::atomic<bool> busy = false;
     std::vector<std::unique_ptr<Worker>> workers;
+    std::pair<int, int> spread_for; // the caller's processor, and the number of helpers
+    bool pinned = false;
 
     // Returns how many of the wanted workers there are: the system may refuse a thread.
     int hire(size_t wanted) noexcept {
@@ -117,6 +123,30 @@ struct Team {
         }
         return int(wanted);
     }
+
+    // The idle threads of BLAS look busy, so the system would leave one alone on a processor and
+    // put two of ours on another. A team that needs every processor therefore gets one each.
+    void spread([[maybe_unused]] int helpers) {
+#ifdef __linux__
+        const std::pair now(sched_getcpu(), helpers);
+        cpu_set_t allowed;
+        if (std::exchange(spread_for, now) == now || now.first < 0 || is_bound() ||
+            sched_getaffinity(0, sizeof allowed, &allowed))
+            return;
+        const bool was_pinned = std::exchange(pinned, CPU_COUNT(&allowed) == helpers + 1);
+        for (int n = 0, cpu = now.first; (pinned || was_pinned) && n < int(workers.size()); n++) {
+            cpu_set_t own = allowed;
+            if (pinned && n < helpers) {
+                do
+                    cpu = (cpu + 1) % CPU_SETSIZE;
+                while (!CPU_ISSET(cpu, &allowed));
+                CPU_ZERO(&own);
+                CPU_SET(cpu, &own);
+            }
+            pthread_setaffinity_np(workers[n]->id(), sizeof own, &own);
+        }
+#endif
+    }
 };
 
 // Never freed, since its threads outlive the interpreter. A forked child starts a team of its own.
@@ -126,47 +156,24 @@ Team *team = [] {
 }();
 
 const int threads_at_import = omp_get_max_threads();
-char follows_openmp; // its address is a context
-
-// OpenBLAS calls function(items + i * stride) for each i, on a thread each.
-int (*blas_run)(int threads, void (*function)(void *), void *items, int stride);
-int (*blas_threads)();
-constexpr int most_blas_threads = 256;
 
 // The same thread gets the same rows each time, and finds them in its cache.
 Share part(const Share &all, int64_t n, int parts) {
     return {all.task, all.data, int32_t(all.end * n / parts), int32_t(all.end * (n + 1) / parts)};
 }
 
-// BLAS waits for each of its threads, which on an overloaded machine takes a time slice per call.
-// After such a wait it is avoided for a while.
-Clock::time_point blas_avoided_until;
-
-void run_on_blas(const Share &all, int threads) {
-    struct Timed {
-        Share share;
-        Clock::duration took;
-    } parts[most_blas_threads];
-    for (int n = 0; n < threads; n++)
-        parts[n].share = part(all, n, threads);
-    const auto run_part = [](void *item) {
-        auto *timed = static_cast<Timed *>(item);
-        const auto start = Clock::now();
-        timed->share.run();
-        timed->took = Clock::now() - start;
-    };
-    const auto start = Clock::now();
-    blas_run(threads, run_part, parts, sizeof(Timed));
-    const auto end = Clock::now();
-    Clock::duration work = {};
-    for (int n = 0; n < threads; n++)
-        work += parts[n].took;
-    if (end - start > work + std::chrono::milliseconds(1))
-        blas_avoided_until = end + 20 * (end - start - work);
+// The context of the tasks is the number of threads that was asked for.
+int limit_of(const void *context) {
+    return context ? int(reinterpret_cast<intptr_t>(context)) : omp_get_max_threads();
 }
 
-void run_on_team(const Share &all, int threads) {
+void run(void *context, void (*task)(void *data, int32_t i), void *data, int32_t count) {
+    const Share all = {task, data, 0, count};
+    const int threads = std::min(count, limit_of(context));
+    if (threads < 2 || team->busy.exchange(true))
+        return all.run();
     const int helpers = team->hire(threads - 1);
+    team->spread(helpers);
     for (int n = 0; n < helpers; n++)
         team->workers[n]->offer(part(all, n + 1, helpers + 1));
     part(all, 0, helpers + 1).run();
@@ -174,48 +181,16 @@ void run_on_team(const Share &all, int threads) {
         team->workers[n]->take();
     for (int n = 0; n < helpers; n++)
         team->workers[n]->join();
-}
-
-void run(void *context, void (*task)(void *data, int32_t i), void *data, int32_t count) {
-    const Share all = {task, data, 0, count};
-    const int threads = context == &follows_openmp ? std::min(count, omp_get_max_threads()) : count;
-    if (threads < 2 || team->busy.exchange(true))
-        return all.run();
-    if (blas_run && threads <= std::min(blas_threads(), most_blas_threads) &&
-        Clock::now() > blas_avoided_until)
-        run_on_blas(all, threads);
-    else
-        run_on_team(all, threads);
     team->busy = false;
 }
 
 } // namespace
 
-void find_blas(const char *library) {
-    void *loaded = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-    if (!loaded)
-        return;
-    const auto getter = [&](const char *name) -> int (*)() {
-        for (const std::string prefix : {"openblas_get_", "scipy_openblas_get_"})
-            for (const char *suffix : {"", "64_"})
-                if (void *found = dlsym(loaded, (prefix + name + suffix).c_str()))
-                    return reinterpret_cast<int (*)()>(found);
-        return nullptr;
-    };
-    constexpr int on_pthreads = 1; // and not on OpenMP, which would hang in a forked child
-    const auto threading = getter("parallel");
-    blas_threads = getter("num_threads");
-    if (blas_threads && threading && threading() == on_pthreads)
-        blas_run = reinterpret_cast<decltype(blas_run)>(dlsym(loaded, "gotoblas_pthread"));
-}
-
-void use_workers(sprat_options &options) {
-    options.tasks = {run, options.threads ? nullptr : &follows_openmp};
-    if (!options.threads)
-        options.threads = std::max(threads_at_import, omp_get_max_threads());
+void use_workers(sprat_options &options, int32_t wanted) {
+    options.tasks = {run, reinterpret_cast<void *>(intptr_t(wanted))};
+    options.threads = wanted ? wanted : std::max(threads_at_import, omp_get_max_threads());
 }
 
 int threads_allowed(const sprat_options &options) {
-    return options.tasks.context ? std::min(options.threads, omp_get_max_threads())
-                                 : options.threads;
+    return std::min(options.threads, limit_of(options.tasks.context));
 }

@@ -162,5 +162,6 @@ def tune(
 
 def load(path: Path, *, threads: int = 0, second_plan: bool = True) -> Operator:
     """Read what `Operator.save` or `sprat_save` wrote, without tuning again."""
+    os.stat(path)  # for the FileNotFoundError that callers expect
     handle = Handle(_file_name(path), True, threads, second_plan)
     return Operator(Tuned(handle, None, threads, second_plan))

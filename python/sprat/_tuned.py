@@ -77,6 +77,7 @@ class Tuned:
 
 
 def _unpickle(saved: bytes, order: Order, threads: int, second_plan: bool) -> Tuned:
+    """Users' pickles name this, `Order` and `Operator`, so all three keep their places."""
     return Tuned(Handle(saved, False, threads, second_plan), order, threads, second_plan)
 
 

@@ -48,27 +48,26 @@ def test_save_and_load(tmp_path):
         A.T.save(file)
     with pytest.raises(OSError, match="absent"):
         A.save(tmp_path / "absent" / "a")
-    with pytest.raises(OSError, match="absent"):
+    with pytest.raises(FileNotFoundError, match="absent"):
         sprat.load(tmp_path / "absent")
     file.write_bytes(file.read_bytes()[:-9])
     with pytest.raises(ValueError):
         sprat.load(file)
 
 
-@pytest.mark.parametrize(("method", "threads"), [("fork", 2), ("fork", 300), ("spawn", 2)])
+@pytest.mark.parametrize("method", ["fork", "spawn"])
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_multiprocessing_after_threads_have_run(method, threads):
-    A = sprat.tune(a, threads=threads)
+def test_multiprocessing_after_threads_have_run(method):
+    A = sprat.tune(a, threads=2)
     want = A @ x
     with multiprocessing.get_context(method).Pool(2) as pool:
         results = pool.starmap_async(operator.matmul, [(A, x)] * 4).get(timeout=120)
     assert_array_equal(results, [want] * 4)
 
 
-@pytest.mark.parametrize("threads", [2, 300])  # BLAS lends the first, but not the second
-def test_products_beside_updates_see_whole_matrices(threads):
+def test_products_beside_updates_see_whole_matrices():
     given = a.tocsr()
-    A = sprat.tune(given, threads=threads)
+    A = sprat.tune(given, threads=2)
     want = A @ x
 
     def work(n):
@@ -113,18 +112,27 @@ for limit in 2, None:
 """
 
 
-def count_threads(ours, blas):
-    """Under limits of 1, 2 and none: the threads that a product uses, and those started so far."""
-    environment = os.environ | {"OMP_NUM_THREADS": str(ours), "OPENBLAS_NUM_THREADS": str(blas)}
-    printed = subprocess.check_output([sys.executable, "-c", COUNT_THREADS], env=environment)
-    return printed.decode().splitlines()
-
-
 def test_threadpoolctl_limits_the_threads():
-    assert count_threads(3, blas=1) == ["1 0", "2 1", "3 2"]
+    """Under limits of 1, 2 and none: the threads that a product uses, and those started so far."""
+    environment = os.environ | {"OMP_NUM_THREADS": "3", "OPENBLAS_NUM_THREADS": "1"}
+    printed = subprocess.check_output([sys.executable, "-c", COUNT_THREADS], env=environment)
+    assert printed.decode().splitlines() == ["1 0", "2 1", "3 2"]
 
 
-@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="BLAS has no threads on one core")
-def test_products_run_on_the_threads_of_blas():
-    """Only the first threaded product is sure to: on a busy machine later ones may avoid them."""
-    assert any(count_threads(2, blas=2)[:2] == ["1 0", "2 0"] for _ in range(3))
+PLACE_THREADS = """
+import os, numpy as np, scipy.sparse as sp, sprat
+two = set(sorted(os.sched_getaffinity(0))[:2])
+os.sched_setaffinity(0, two)
+a = sp.eye_array(500_000, format="csr")
+for threads in 2, 3:
+    sprat.tune(a, threads=threads, multiplies=1) @ np.ones(500_000)
+    tasks = sorted(map(int, os.listdir("/proc/self/task")), key=lambda t: t != os.getpid())
+    print(*(len(os.sched_getaffinity(task)) for task in tasks))
+"""
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it needs two processors")
+def test_workers_are_pinned_only_while_they_need_every_processor():
+    environment = os.environ | {"OMP_PROC_BIND": "false", "OPENBLAS_NUM_THREADS": "1"}
+    printed = subprocess.check_output([sys.executable, "-c", PLACE_THREADS], env=environment)
+    assert printed.decode().splitlines() == ["2 1", "2 2 2"]
