@@ -98,7 +98,6 @@ template <class Sparse> class Tuned : public Eigen::SparseMatrixBase<Tuned<Spars
     Eigen::Index cols() const { return view().cols(); }
     Eigen::Index nonZeros() const { return state->entries; }
     Eigen::Transpose<const Tuned> transpose() const { return Eigen::Transpose<const Tuned>(*this); }
-    const View &view() const { return *state->view; }
     const sprat_matrix *handle() const { return state->handle; }
 
   private:
@@ -111,6 +110,8 @@ template <class Sparse> class Tuned : public Eigen::SparseMatrixBase<Tuned<Spars
         ~State() { sprat_free(handle); }
     };
     std::shared_ptr<State> state;
+
+    const View &view() const { return *state->view; }
 
     // A block of outer vectors starts within its parent's arrays.
     static auto first(const View &m) { return m.outerIndexPtr()[0]; }
@@ -194,8 +195,9 @@ void multiply(const sprat_matrix *a, sprat_op op, Scalar alpha, const X &x, Scal
             product.beta = &beta, product.z = z.data();
             product.vectors = z.cols();
             product.layout = by_rows ? SPRAT_ROW_MAJOR : SPRAT_COL_MAJOR;
-            if (by_rows || z.cols() > 1)
-                product.ldx = in.outerStride(), product.ldz = z.outerStride();
+            // The stride of a single row or column may be anything.
+            product.ldx = in.outerSize() > 1 ? in.outerStride() : 0;
+            product.ldz = (by_rows ? z.rows() : z.cols()) > 1 ? z.outerStride() : 0;
             return check(sprat_multiply(a, &product));
         }
     }

@@ -29,6 +29,8 @@ endif()
 
 add_library(sprat_petsc MODULE sprat_petsc.c)
 target_link_libraries(sprat_petsc PRIVATE sprat::sprat PkgConfig::PETSC)
+# PetscFinalize unloads its plug-ins, and OpenMP's runtime must not go while its threads live.
+target_link_options(sprat_petsc PRIVATE LINKER:-z,nodelete)
 set_target_properties(sprat_petsc PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH $ORIGIN/..)
 install(TARGETS sprat_petsc DESTINATION ${CMAKE_INSTALL_LIBDIR}/sprat)

@@ -84,6 +84,11 @@ void operands(void **) {
         assert_close(out, a * MatrixXd(in));
     }
 
+    const ByRows line = a.topRows(1);
+    MatrixXd flat(1, 6);
+    flat.row(0).noalias() = Tuned(line) * big.topLeftCorner(120, 6);
+    assert_close(flat, line * big.topLeftCorner(120, 6));
+
     const VectorXcd z = VectorXcd::Random(120);
     assert_true(close<dcomplex>(tuned * z, a * z));
 }
