@@ -9,7 +9,7 @@
  *
  * A device matrix belongs to the device that was current when it was made. Its products and updates
  * share scratch memory, so they must not run at the same time: use one stream, or order the streams
- * with events. libsprat and libsprat-cuda must be of one release. */
+ * with events. A handle from another release of libsprat is refused. */
 #ifndef SPRAT_CUDA_H
 #define SPRAT_CUDA_H
 
@@ -26,8 +26,8 @@ typedef struct sprat_cuda_options {
     /* SPRAT_VALUES_CHANGE, here or on the handle, allows sprat_cuda_update_values.
      * SPRAT_NO_SECOND_PLAN saves the transpose's memory; only a symmetric matrix then has one. */
     uint32_t flags;
-    const char
-        *force; /* "scan", "slices", "blocks r=3 c=3" or "diagonals"; it runs or is refused */
+    /* "scan", "slices", "blocks r=3 c=3" or "diagonals"; it runs or is refused. */
+    const char *force;
     int64_t reserved[8];
 } sprat_cuda_options;
 
@@ -64,7 +64,8 @@ SPRAT_API sprat_status sprat_cuda_describe(const sprat_cuda_matrix *d, sprat_cud
 /* Its queued work must have finished. NULL is fine. */
 SPRAT_API void sprat_cuda_free(sprat_cuda_matrix *d);
 
-/* Why this thread's latest failing call from this header failed. */
+/* Why this thread's last call from this header failed. Valid until its next one that returns a
+ * status. */
 SPRAT_API const char *sprat_cuda_error(void);
 
 #ifdef __cplusplus

@@ -120,6 +120,10 @@ static sprat_status fill(sprat_cuda_matrix *d, const sprat_matrix *a, cuda_rules
 }
 
 static sprat_status check_request(const sprat_matrix *a, const sprat_cuda_options *o) {
+    if (strcmp(a->release, sprat_version()) != 0) /* the rest of the handle may differ */
+        return sprat_fail(SPRAT_ERROR_UNSUPPORTED,
+                          "libsprat is release %s, but libsprat-cuda is %s", a->release,
+                          sprat_version());
     const uint32_t unknown = o->flags & ~(uint32_t)(SPRAT_VALUES_CHANGE | SPRAT_NO_SECOND_PLAN);
     if (unknown)
         return sprat_fail(SPRAT_ERROR_ARGUMENT, "a device matrix does not take the flags %#x",

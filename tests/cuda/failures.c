@@ -29,6 +29,9 @@ static void wrong_requests(void) {
     for (int i = 0; i < COUNT(others); i++)
         require_refusal(a, (sprat_cuda_options){.force = others[i]}, SPRAT_ERROR_UNSUPPORTED,
                         "on a GPU, which has");
+    const char *of_another_release[] = {"0.0.0"}; /* the first member of any handle */
+    require_refusal((const sprat_matrix *)of_another_release, (sprat_cuda_options){0},
+                    SPRAT_ERROR_UNSUPPORTED, "libsprat is release 0.0.0");
     sprat_free(a);
     model_set_values(&m, SPRAT_C64, PLAIN);
     a = create(&m, (sprat_options){0});
