@@ -44,11 +44,11 @@
       <enumerator name='SPRAT_HERMITIAN' value='2'/>
     </enum-decl>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
-    <array-type-def dimensions='1' type-id='9da381c4' size-in-bits='128' id='eded4775'>
-      <subrange length='2' type-id='f0981eeb' id='52efc4ef'/>
-    </array-type-def>
     <array-type-def dimensions='1' type-id='9da381c4' size-in-bits='256' id='e9de369f'>
       <subrange length='4' type-id='f0981eeb' id='16fe7105'/>
+    </array-type-def>
+    <array-type-def dimensions='1' type-id='9da381c4' size-in-bits='512' id='e9d3a943'>
+      <subrange length='8' type-id='f0981eeb' id='56e0c0b1'/>
     </array-type-def>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
     <class-decl name='sprat_csr' size-in-bits='704' is-struct='yes' visibility='default' id='111a372e'>
@@ -83,7 +83,7 @@
         <var-decl name='reserved' type-id='e9de369f' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sprat_read_options' size-in-bits='832' is-struct='yes' visibility='default' id='22689c63'>
+    <class-decl name='sprat_read_options' size-in-bits='1216' is-struct='yes' visibility='default' id='22689c63'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='member' type-id='80f4b756' visibility='default'/>
       </data-member>
@@ -121,10 +121,10 @@
         <var-decl name='comments_bytes' type-id='9da381c4' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='704'>
-        <var-decl name='reserved' type-id='eded4775' visibility='default'/>
+        <var-decl name='reserved' type-id='e9d3a943' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sprat_vector' size-in-bits='192' is-struct='yes' visibility='default' id='e2da81c1'>
+    <class-decl name='sprat_vector' size-in-bits='448' is-struct='yes' visibility='default' id='e2da81c1'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='length' type-id='9da381c4' visibility='default'/>
       </data-member>
@@ -133,6 +133,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='values' type-id='7408d286' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='reserved' type-id='e9de369f' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>

@@ -26,7 +26,7 @@ class Csr(ctypes.Structure):
         ("row_ptr", ctypes.POINTER(ctypes.c_int32)),
         ("col_ind", ctypes.c_void_p),
         ("values", ctypes.c_void_p),
-        ("rest", ctypes.c_int64 * 5),
+        ("rest", ctypes.c_int64 * 5),  # base, symmetry and reserved
     ]
 
 

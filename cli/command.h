@@ -27,7 +27,8 @@ enum {
     FLAGS_FLOAT = 1 << 6,
     FLAGS_READ = 1 << 7,
     FLAGS_STORE = 1 << 8,
-    FLAGS_ALWAYS = 1 << 9
+    FLAGS_PLAIN_OUTPUT = 1 << 9, /* FLAGS_OUTPUT without compression */
+    FLAGS_ALWAYS = 1 << 10
 };
 
 typedef struct command {

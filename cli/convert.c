@@ -1,5 +1,4 @@
 #include "csr.h"
-#include "fail.h"
 #include "measure/symmetry.h"
 #include "operand.h"
 #include "progress.h"
@@ -29,10 +28,7 @@ static void keep_lower_triangle(sprat_csr *a) {
 }
 
 static void run(const settings *s) {
-    if (s->operand_count > 1 && strcmp(s->output, "-") != 0)
-        misuse("name the output once: as FILE or with -o");
-    const char *output = s->operand_count > 1 ? s->operands[1] : s->output;
-    check_matrix_name(output);
+    check_matrix_name(s->output);
     sprat_csr csr = read_csr(s, s->operands[0]);
     progress("looking for symmetry");
     const symmetry found = find_symmetry(&csr, true);
@@ -40,13 +36,13 @@ static void run(const settings *s) {
         keep_lower_triangle(&csr);
         csr.symmetry = found == SYMMETRIC ? SPRAT_SYMMETRIC : SPRAT_HERMITIAN;
     }
-    write_matrix(&csr, output);
+    write_matrix(&csr, s->output);
     sprat_free_csr(&csr);
 }
 
 const command convert_command = {
     .name = "convert",
-    .operands = "MATRIX [FILE]",
+    .operands = "MATRIX [-o FILE]",
     .summary = "write any matrix as Matrix Market",
     .details = "Writes MATRIX as sorted Matrix Market coordinates that read back exactly.\n"
                "Duplicates are added up; a symmetric or Hermitian matrix is written as its\n"
@@ -54,7 +50,7 @@ const command convert_command = {
     .examples = "  sprat convert body.mtx -o body.mtx.gz\n"
                 "  printf '1 2\\n2 3\\n' | sprat convert - --base 1 --shape 3x3\n",
     .least_operands = 1,
-    .most_operands = 2,
+    .most_operands = 1,
     .flags = FLAGS_OUTPUT | FLAGS_READ,
     .run = run,
 };

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void say(const char *who, const char *format, va_list arguments, const char *ending) {
     progress_clear();
@@ -66,4 +67,8 @@ void *allocate(int64_t count, size_t size) {
     if (!memory)
         fail("out of memory");
     return memory;
+}
+
+double machine_bytes(void) {
+    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
 }

@@ -20,5 +20,6 @@ void require_io(sprat_status status);
 void flush_output(void);
 
 void *allocate(int64_t count, size_t size); /* zeroed */
+double machine_bytes(void);
 
 #endif

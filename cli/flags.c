@@ -44,6 +44,7 @@ typedef struct flag {
 
 static const flag flags[] = {
     {OUTPUT, FLAGS_OUTPUT, "output", "FILE", "write here; .gz, .bz2, .xz, .zst or .lz4 compresses"},
+    {OUTPUT, FLAGS_PLAIN_OUTPUT, "output", "FILE", "write here"},
     {TRANSPOSE, FLAGS_MUL, "transpose", NULL, "multiply by the transpose"},
     {QUICK, FLAGS_BENCH, "quick", NULL, "time only the plain loop and the automatic plan"},
     {DEVICE, FLAGS_MUL | FLAGS_BENCH, "device", "cpu|cuda", "where to multiply (default cpu)"},
@@ -75,7 +76,7 @@ static double cut_amount(const char **text, double kilo) {
     char *end = NULL;
     double amount = strtod(*text, &end);
     const char *prefix = *end ? strchr(prefixes, tolower((unsigned char)*end)) : NULL;
-    if (memchr(*text, 'x', (size_t)(end - *text)))
+    if (end - *text > 1 && tolower((unsigned char)(*text)[1]) == 'x')
         return -1; /* 0x5 is two sizes, not hexadecimal */
     if (prefix)
         amount = round(amount * pow(kilo, (double)(prefix - prefixes + 1)));
@@ -176,6 +177,12 @@ static void apply(settings *s, const flag *f, const char *value) {
     // clang-format on
 }
 
+/* getopt takes any beginning of a name, but a flag of a later release could make it ambiguous. */
+static void require_full_name(const flag *f, const char *word) {
+    if (strcspn(word + 2, "=") < strlen(f->name))
+        misuse("%s is no option; is it --%s?", word, f->name);
+}
+
 static const flag *find_flag(const command *c, int key, const char *word) {
     if (key == ':')
         misuse("%s needs a value", word);
@@ -194,8 +201,11 @@ bool parse_flags(settings *s, const command *c, int argc, char **argv) {
             *next++ =
                 (struct option){f->name, f->value ? required_argument : no_argument, NULL, f->key};
     *s = (settings){.output = "-", .seed = 1};
-    for (int key = 0; (key = getopt_long(argc, argv, ":ho:", options, NULL)) != -1;) {
+    for (int key, named = -1; (key = getopt_long(argc, argv, ":ho:", options, &named)) != -1;
+         named = -1) {
         const flag *f = find_flag(c, key, argv[optind - 1]);
+        if (named >= 0)
+            require_full_name(f, argv[optind - (f->value && optarg == argv[optind - 1] ? 2 : 1)]);
         if (key == HELP)
             return false;
         if (f->value && !*optarg)

@@ -9,7 +9,7 @@
 #include <string.h>
 
 static sprat_vector ones(int64_t length) {
-    const sprat_vector x = {length, SPRAT_F64, allocate(length, sizeof(double))};
+    const sprat_vector x = {.length = length, .values = allocate(length, sizeof(double))};
     for (int64_t j = 0; j < length; j++)
         x.values[j] = 1;
     return x;
@@ -20,7 +20,8 @@ static void make_complex(sprat_vector *x) {
     for (int64_t j = 0; j < x->length; j++)
         pairs[2 * j] = x->values[j];
     free(x->values);
-    *x = (sprat_vector){x->length, SPRAT_C64, pairs};
+    x->scalar = SPRAT_C64;
+    x->values = pairs;
 }
 
 /* Takes x. To a real matrix, a complex x is two vectors side by side. */
@@ -47,8 +48,9 @@ static sprat_vector multiply(const settings *s, const matrix *m, sprat_vector x,
     else
         multiply_streamed(s, s->operands[0], &m->info, in, out, product.vectors);
     free(in);
-    return (sprat_vector){length, x.scalar,
-                          is_single(scalar) ? widen_reals(out, length * parts) : out};
+    return (sprat_vector){.length = length,
+                          .scalar = x.scalar,
+                          .values = is_single(scalar) ? widen_reals(out, length * parts) : out};
 }
 
 static void run(const settings *s) {

@@ -1,8 +1,8 @@
 #include "operand.h"
 
+#include "clock.h"
 #include "csr.h"
 #include "fail.h"
-#include "measure/timing.h"
 #include "progress.h"
 #include "saved.h"
 

@@ -28,6 +28,6 @@ const command pack_command = {
                 "  sprat mul small.sprat --memory 64K -o y.txt\n",
     .least_operands = 1,
     .most_operands = 1,
-    .flags = FLAGS_OUTPUT | FLAGS_STORE | FLAGS_PLAN | FLAGS_FLOAT | FLAGS_READ,
+    .flags = FLAGS_PLAIN_OUTPUT | FLAGS_STORE | FLAGS_PLAN | FLAGS_FLOAT | FLAGS_READ,
     .run = run,
 };

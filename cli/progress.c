@@ -1,6 +1,6 @@
 #include "progress.h"
 
-#include "measure/timing.h"
+#include "clock.h"
 
 #include <pthread.h>
 #include <stdarg.h>

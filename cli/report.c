@@ -71,6 +71,6 @@ const command report_command = {
     .examples = "  sprat report body.mtx -o report.html\n",
     .least_operands = 1,
     .most_operands = 1,
-    .flags = FLAGS_OUTPUT | FLAGS_PLAN | FLAGS_FLOAT | FLAGS_READ,
+    .flags = FLAGS_PLAIN_OUTPUT | FLAGS_PLAN | FLAGS_FLOAT | FLAGS_READ,
     .run = run,
 };

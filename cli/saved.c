@@ -5,6 +5,7 @@
 #include "progress.h"
 
 #include <fnmatch.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,15 +27,27 @@ bool is_saved(const char *path) {
     return signed_so || !fnmatch("*.sprat", path, FNM_CASEFOLD);
 }
 
+void require_room(const settings *s, const char *path, int64_t bytes, const sprat_info *shape) {
+    const double limit = s->read.memory_bytes ? (double)s->read.memory_bytes : machine_bytes();
+    const int64_t reals = (shape->rows + shape->cols) * reals_in(shape->scalar);
+    const double needed = (double)bytes + (double)reals * sizeof(double);
+    if (needed > limit)
+        fail_in(path,
+                "this needs at least %.0f KiB of memory, and the limit (--max-memory) is %.0f KiB",
+                ceil(needed / 1024), floor(limit / 1024));
+}
+
 sprat_matrix *load_saved(const settings *s, const char *path) {
     sprat_matrix *a = NULL;
-    if (s->read.memory_bytes && file_bytes(path) > s->read.memory_bytes)
-        fail_in(path, "it is larger than --max-memory allows");
+    sprat_info info = {0};
+    require_room(s, path, file_bytes(path), &info);
     progress("loading the plan");
     const sprat_status status = sprat_load(&a, path, &(sprat_options){.threads = s->plan.threads});
     if (status == SPRAT_ERROR_INPUT || status == SPRAT_ERROR_IO)
         fail_in(NULL, "%s", sprat_last_error());
     require(status);
+    require(sprat_describe(a, &info));
+    require_room(s, path, info.plan_bytes, &info);
     return a;
 }
 

@@ -7,6 +7,9 @@
 /* By its signature, or by its name so that a damaged one is called that. */
 bool is_saved(const char *path);
 
+/* Fails unless so many bytes and one x and y keep within --max-memory, or the machine's. */
+void require_room(const settings *s, const char *path, int64_t bytes, const sprat_info *shape);
+
 sprat_matrix *load_saved(const settings *s, const char *path);
 
 /* Arrays that sprat_free_csr takes, in the plan's scalar type. */

@@ -112,7 +112,9 @@ sprat_info describe_streamed(const settings *s, const char *path) {
                 (plan->store_bytes + 1023) / 1024, plan->store_bytes);
     if (s->single && !is_single(plan->scalar))
         fail_in(path, "the plan holds doubles; for --float, use 'sprat pack --float'");
-    return (sprat_info){.rows = plan->rows, .cols = plan->cols, .scalar = plan->scalar};
+    const sprat_info shape = {.rows = plan->rows, .cols = plan->cols, .scalar = plan->scalar};
+    require_room(s, path, 0, &shape);
+    return shape;
 }
 
 void multiply_streamed(const settings *s, const char *path, const sprat_info *info, const void *x,

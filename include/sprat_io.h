@@ -5,7 +5,8 @@
  *     sprat_from_csr(&a, &csr, NULL);
  *     sprat_free_csr(&csr);
  *
- * The path "-" is standard input or output. No call depends on the locale. */
+ * The path "-" is standard input or output. Only the names in an archive depend on the locale.
+ * As in sprat.h, `reserved` must stay 0. */
 #ifndef SPRAT_IO_H
 #define SPRAT_IO_H
 
@@ -31,7 +32,7 @@ typedef struct sprat_read_options {
     void *context;
     char *comments; /* if not NULL, receives the % and # lines at the file's top, cut to fit */
     int64_t comments_bytes;
-    int64_t reserved[2];
+    int64_t reserved[8];
 } sprat_read_options;
 
 /* Reads Matrix Market, Rutherford-Boeing, Harwell-Boeing or a list: plain, compressed or archived.
@@ -45,6 +46,7 @@ typedef struct sprat_vector {
     int64_t length;
     sprat_scalar scalar; /* SPRAT_F64 or SPRAT_C64 */
     double *values;
+    int64_t reserved[4];
 } sprat_vector;
 
 /* Reads one number per line, or a Matrix Market row or column. Any other length than `length`
@@ -58,7 +60,8 @@ SPRAT_API sprat_status sprat_read_vector(sprat_vector *vector, const char *path,
 SPRAT_API sprat_status sprat_write_matrix(const sprat_csr *csr, const char *path);
 SPRAT_API sprat_status sprat_write_vector(const sprat_vector *vector, const char *path);
 
-/* Why this thread's latest failing call from this header failed, as "file:line: cause". */
+/* Why this thread's last call from this header failed, as "file:line: cause". Valid until its next
+ * one that returns a status. */
 SPRAT_API const char *sprat_io_error(void);
 
 #ifdef __cplusplus

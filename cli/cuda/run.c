@@ -1,10 +1,11 @@
 #include "run.h"
 
+#include "../clock.h"
+
 #include <cuda_runtime_api.h>
 #include <sprat_cuda.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { ROUNDS = 5, COPY_BYTES = 256 << 20 };
 
@@ -80,12 +81,6 @@ static void measure(session *s) {
     check(s, cudaMalloc(&s->from, COPY_BYTES));
     check(s, cudaMalloc(&s->to, COPY_BYTES));
     s->run->bandwidth = 2.0 * COPY_BYTES / time_call(s, copy);
-}
-
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 static void create(session *s) {

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 void grid_sides(const recipe *r, int64_t sides[3]) {
     memcpy(sides, r->sizes, sizeof r->sizes);
@@ -19,7 +18,7 @@ builder start_matrix(double rows, double most_entries) {
     if (rows > INT32_MAX)
         misuse("that makes %.0f rows, and the limit is %d", rows, INT32_MAX);
     const double needed = 24 * rows + 16 * most_entries;
-    const double present = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    const double present = machine_bytes();
     if (needed > present)
         fail("that needs %.1f GB of memory, and this machine has %.1f", needed / 1e9,
              present / 1e9);

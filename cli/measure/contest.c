@@ -1,5 +1,6 @@
 #include "measure/contest.h"
 
+#include "clock.h"
 #include "csr.h"
 #include "device.h"
 #include "fail.h"

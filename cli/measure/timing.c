@@ -1,17 +1,11 @@
 #include "measure/timing.h"
 
+#include "clock.h"
 #include "fail.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 enum { ROUNDS = 7 };
-
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 /* Reads the clock only between ever longer runs of calls, since a call may take nanoseconds. */
 static double time_round(const job *j, double seconds) {

@@ -2,8 +2,6 @@
 #ifndef CLI_MEASURE_TIMING_H
 #define CLI_MEASURE_TIMING_H
 
-double seconds_now(void);
-
 typedef struct job {
     void (*call)(const void *data);
     const void *data;

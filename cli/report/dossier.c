@@ -1,10 +1,10 @@
 #include "report/dossier.h"
 
+#include "clock.h"
 #include "csr.h"
 #include "fail.h"
 #include "measure/bandwidth.h"
 #include "measure/dense.h"
-#include "measure/timing.h"
 #include "progress.h"
 
 #include <math.h>

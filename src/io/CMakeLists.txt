@@ -29,7 +29,8 @@ add_library(sprat::io_static ALIAS sprat_io_static)
 set_target_properties(sprat_io PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   EXPORT_NAME io)
 set_target_properties(sprat_io_static PROPERTIES EXPORT_NAME io_static)
-target_link_options(sprat_io PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+target_link_options(sprat_io PRIVATE LINKER:-z,nodelete
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 foreach(library sprat_io sprat_io_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME sprat-io LINKER_LANGUAGE C)
   target_link_libraries(${library} PRIVATE ${libraries})

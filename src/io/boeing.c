@@ -157,7 +157,7 @@ static sprat_status read_section(boeing *b, int section, int64_t count) {
                                         "all its values"};
     static sprat_status (*const take[])(boeing *, int64_t, double) = {take_pointer, take_index,
                                                                       take_value};
-    const sprat_fortran_format *format = &b->formats[section];
+    sprat_fortran_format *format = &b->formats[section];
     sprat_status status = SPRAT_OK;
     for (int64_t k = 0; k < count && !status; k += format->per_line) {
         const int on_line = count - k < format->per_line ? (int)(count - k) : format->per_line;
@@ -181,9 +181,9 @@ sprat_status sprat_read_boeing(sprat_text *text, sprat_triples *triples) {
     free(b.starts);
     /* Published files do this (young3c.csa), so it is not refused as it is in Matrix Market. */
     if (!status && sprat_has_both_sides(triples, b.sides))
-        sprat_io_notice(text->source->options, (sprat_place){text->at.file, triples->size_line},
-                        "the type says one triangle, but the file has both triangles; every entry "
-                        "is mirrored. To read it as stored, make the type's second letter U");
+        triples->assumed =
+            "the type says one triangle, but the file has both triangles; every "
+            "entry is mirrored. To read it as stored, make the type's second letter U";
     for (sprat_span line; !status && next_filled_line(text, &line);)
         if (!b.has_right_sides)
             return SPRAT_REFUSE(text->at, "more lines than the header declares");

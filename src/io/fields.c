@@ -70,6 +70,13 @@ int sprat_find_word(sprat_span word, const char *const *words) {
     return -1;
 }
 
+int sprat_odd_byte(sprat_span span) {
+    for (const char *c = span.begin; c < span.end; c++)
+        if (*c < ' ' || *c > '~')
+            return (unsigned char)*c;
+    return -1;
+}
+
 sprat_status sprat_field_real(sprat_span field, sprat_place at, double *value) {
     const char *stop = sprat_scan_real(field.begin, field.end, value);
     if (stop == field.end)
@@ -83,10 +90,9 @@ sprat_status sprat_field_real(sprat_span field, sprat_place at, double *value) {
                             "'%.*s' has a decimal comma, a thousands mark or a stray separator; "
                             "write numbers like 1234.5",
                             SPRAT_SHOW(field));
-    for (const char *c = field.begin; c < field.end; c++)
-        if (*c < ' ' || *c > '~')
-            return SPRAT_REFUSE(at, "'%.*s' is not a number: it holds the byte 0x%02x",
-                                SPRAT_SHOW(field), (unsigned char)*c);
+    if (sprat_odd_byte(field) >= 0)
+        return SPRAT_REFUSE(at, "'%.*s' is not a number: it holds the byte 0x%02x",
+                            SPRAT_SHOW(field), sprat_odd_byte(field));
     return SPRAT_REFUSE(at, "'%.*s' is not a number", SPRAT_SHOW(field));
 }
 

@@ -30,6 +30,9 @@ void sprat_split(sprat_fields *fields, sprat_span line, char separator);
 /* The place of `word`, in any letter case, among `words`, which ends with NULL; or -1. */
 int sprat_find_word(sprat_span word, const char *const *words);
 
+/* The first byte that is not printable ASCII, and so may not show in a message; or -1. */
+int sprat_odd_byte(sprat_span span);
+
 sprat_status sprat_field_real(sprat_span field, sprat_place at, double *value);
 
 /* Takes 7, +7 and 7.0e+00 alike. `what` names the number in a refusal. */

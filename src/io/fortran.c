@@ -98,18 +98,41 @@ static sprat_status read_field(sprat_span field, sprat_place at, const sprat_for
     return sprat_field_real((sprat_span){spelt, end}, at, number);
 }
 
-/* Programs in other languages keep numbers apart but often miss the widths that they declare. */
-static bool read_words(sprat_span line, sprat_place at, const sprat_fortran_format *format,
-                       int count, double *numbers) {
-    for (int i = 0; i < count; i++) {
-        const sprat_span word = sprat_cut_word(&line);
-        if (!sprat_length(word) || read_field(word, at, format, &numbers[i]))
-            return false;
+/* A word ends at a blank, or at a sign after an exponent: SciPy writes "1.5E+03-2.0E+00". */
+static sprat_span cut_number(sprat_span *rest) {
+    sprat_span word = sprat_cut_word(rest);
+    bool lettered = false;
+    for (const char *c = word.begin; c < word.end; c++) {
+        if (lettered && (*c == '-' || *c == '+') && sprat_is_digit(c[-1]))
+            rest->begin = word.end = c;
+        lettered |= sprat_lower(*c) == 'e' || sprat_lower(*c) == 'd';
     }
-    return !sprat_length(sprat_cut_word(&line));
+    return word;
 }
 
-sprat_status sprat_fortran_read(sprat_span line, sprat_place at, const sprat_fortran_format *format,
+/* Programs in other languages keep numbers apart but often miss the widths that they declare. */
+static bool read_words(sprat_span line, sprat_place at, sprat_fortran_format *format, int count,
+                       double *numbers) {
+    sprat_span words[SPRAT_FORTRAN_MOST], rest = line;
+    sprat_fortran_format meant = *format;
+    for (int i = 0; i < count; i++) {
+        words[i] = cut_number(&rest);
+        if (!sprat_length(words[i]))
+            return false;
+        if (words[i].begin - line.begin < i * format->width ||
+            words[i].end - line.begin > (i + 1) * format->width)
+            meant.decimals = meant.scale = 0;
+    }
+    if (sprat_length(sprat_cut_word(&rest)))
+        return false;
+    for (int i = 0; i < count; i++)
+        if (read_field(words[i], at, &meant, &numbers[i]))
+            return false;
+    *format = meant;
+    return true;
+}
+
+sprat_status sprat_fortran_read(sprat_span line, sprat_place at, sprat_fortran_format *format,
                                 int count, double *numbers) {
     if (read_words(line, at, format, count, numbers))
         return SPRAT_OK;

@@ -16,8 +16,9 @@ enum { SPRAT_FORTRAN_MOST = 256 }; /* numbers on a line */
 sprat_status sprat_fortran_cut_format(sprat_span *line, sprat_place at,
                                       sprat_fortran_format *format);
 
-/* Reads a line of `count` numbers. */
-sprat_status sprat_fortran_read(sprat_span line, sprat_place at, const sprat_fortran_format *format,
+/* Reads a line of `count` numbers. If they miss their widths, Fortran did not write them, and the
+ * format loses its implied point and its scale: from then on "25" is 25. */
+sprat_status sprat_fortran_read(sprat_span line, sprat_place at, sprat_fortran_format *format,
                                 int count, double *numbers);
 
 #endif

@@ -55,7 +55,9 @@ static void take_names(sprat_heading *heading, sprat_span line) {
         {"im", "imag", "imaginary"},
     };
     sprat_fields names;
-    sprat_split(&names, line, separator_of_names(line));
+    const char separator = separator_of_names(line);
+    sprat_split(&names, line, separator);
+    heading->tabbed = separator == '\t';
     heading->names = names.count;
     for (int role = 0; role < SPRAT_ROLES; role++) {
         heading->field_of[role] = -1;
@@ -88,6 +90,7 @@ sprat_status sprat_read_heading(sprat_text *text, sprat_heading *heading) {
             continue;
         if (looks_numeric(fields->field[0]) ||
             (count_numeric(fields) && !names_follow(text->lines))) {
+            heading->tabbed &= memchr(line.begin, '\t', sprat_length(line)) != NULL;
             sprat_text_unread(text, line);
             return SPRAT_OK;
         }

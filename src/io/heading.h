@@ -11,6 +11,7 @@ typedef struct sprat_heading {
     int field_of[SPRAT_ROLES]; /* the columns with a known name, or -1 */
     sprat_fields first;        /* the first line of numbers; none if the text has ended */
     char separator;            /* on that line */
+    bool tabbed;               /* tabs part the names, and that line has one too */
 } sprat_heading;
 
 /* Takes the lines before the first line of numbers. */

@@ -14,6 +14,9 @@ static sprat_status form_from_names(const sprat_heading *heading, sprat_place at
     memcpy(form->field_of, of, sizeof form->field_of);
     if (form->fields > SPRAT_MOST_FIELDS)
         return SPRAT_REFUSE(at, "more than %d columns", SPRAT_MOST_FIELDS);
+    /* Other columns may be empty or hold blanks, and then only their tabs keep the count. */
+    if (heading->tabbed && form->fields > 2 + (of[SPRAT_REAL] >= 0) + (of[SPRAT_IMAGINARY] >= 0))
+        form->separator = '\t';
     if (of[SPRAT_REAL] >= 0)
         return SPRAT_OK;
     if (form->fields > after + 1 || of[SPRAT_IMAGINARY] >= 0)
@@ -72,8 +75,7 @@ static bool opens_with_numbering(const sprat_triples *t, const sprat_line_form *
            t->col[0] == 1 && t->value[0] == 2;
 }
 
-/* Settles what the options left open. Without a base, the indices are still as the file has them.
- */
+/* Settles what the options left open. Without a base, the indices are still the file's own. */
 static sprat_status settle_shape(sprat_triples *t, const sprat_read_options *options,
                                  sprat_place at) {
     const reach r = reach_of(t, 0);
@@ -94,8 +96,7 @@ static sprat_status settle_shape(sprat_triples *t, const sprat_read_options *opt
             at, "counted from 0, the indices need %" PRId64 " x %" PRId64 ", which is past %s",
             rows, cols, options->rows ? "the shape given" : "the limit");
     if (assumed)
-        sprat_io_notice(options, at,
-                        "no index is 0, so they are taken to count from 1; --base settles it");
+        t->assumed = "no index is 0, so they are taken to count from 1; --base settles it";
     return SPRAT_OK;
 }
 
@@ -125,9 +126,8 @@ sprat_status sprat_read_list(sprat_text *text, sprat_triples *triples) {
                             "this line could be the matrix's sizes or an entry; add a Matrix "
                             "Market banner above sizes, or give --shape if it is an entry");
     if (!heading.line && opens_with_numbering(triples, &form))
-        sprat_io_notice(
-            options, first,
-            "this is taken for an entry; if it numbers the columns, as pandas does, remove it");
+        triples->assumed =
+            "this is taken for an entry; if it numbers the columns, as pandas does, remove it";
     triples->size_line = first.line;
     return settle_shape(triples, options, first);
 }

@@ -15,7 +15,20 @@ typedef struct banner {
     int values;
 } banner;
 
-static const char *const tags[] = {"matrixmarket", NULL};
+enum { TAG, OBJECT, FORMAT, FIELD, SYMMETRY, WORDS };
+
+/* The banner's words. "unsigned-integer" is SciPy's. */
+static const struct {
+    const char *expected, *words[7];
+} grammar[WORDS] = {
+    {"%%MatrixMarket", {"matrixmarket"}},
+    {"matrix or vector", {"matrix", "vector"}},
+    {"coordinate or array", {"coordinate", "array"}},
+    {"real, integer, complex or pattern",
+     {"pattern", "complex", "real", "integer", "double", "unsigned-integer"}},
+    {"general, symmetric, skew-symmetric or hermitian",
+     {"general", "symmetric", "skew-symmetric", "hermitian"}},
+};
 
 static sprat_span after_percents(sprat_span line) {
     while (line.begin < line.end && (*line.begin == '%' || sprat_is_blank(*line.begin)))
@@ -23,21 +36,23 @@ static sprat_span after_percents(sprat_span line) {
     return line;
 }
 
-/* A misspelt banner counts, or its file would pass for a list with a comment on top. */
+static bool opens_with_kind(sprat_span words) {
+    for (int i = OBJECT; i <= FIELD; i++)
+        if (sprat_find_word(sprat_cut_word(&words), grammar[i].words) < 0)
+            return false;
+    return true;
+}
+
+/* One with a misspelt tag counts, or its file would pass for a list with a comment on top. */
 static bool is_banner(sprat_span line) {
-    static const char *const formats[] = {"coordinate", "array", NULL};
-    static const char *const objects[] = {"matrix", "vector", NULL};
-    sprat_span rest = after_percents(line), word = sprat_cut_word(&rest);
-    const size_t tag = strlen(tags[0]);
-    if (sprat_length(word) >= tag &&
-        !sprat_find_word((sprat_span){word.begin, word.begin + tag}, tags))
+    sprat_span rest = after_percents(line);
+    const size_t tag = strlen(grammar[TAG].words[0]);
+    if (sprat_length(rest) >= tag &&
+        !sprat_find_word((sprat_span){rest.begin, rest.begin + tag}, grammar[TAG].words))
         return true;
-    while (sprat_length(word)) {
-        const bool object = sprat_find_word(word, objects) >= 0;
-        word = sprat_cut_word(&rest);
-        if (object && sprat_find_word(word, formats) >= 0)
+    for (; sprat_length(rest); sprat_cut_word(&rest))
+        if (opens_with_kind(rest))
             return true;
-    }
     return false;
 }
 
@@ -53,17 +68,6 @@ bool sprat_is_market(sprat_span start) {
 }
 
 static sprat_status read_banner(sprat_text *text, banner *b, sprat_triples *triples) {
-    enum { TAG, OBJECT, FORMAT, FIELD, SYMMETRY, WORDS };
-    static const struct {
-        const char *expected, *words[6];
-    } grammar[WORDS] = {
-        {"%%MatrixMarket", {"matrixmarket"}},
-        {"matrix or vector", {"matrix", "vector"}},
-        {"coordinate or array", {"coordinate", "array"}},
-        {"real, integer, complex or pattern", {"pattern", "complex", "real", "integer", "double"}},
-        {"general, symmetric, skew-symmetric or hermitian",
-         {"general", "symmetric", "skew-symmetric", "hermitian"}},
-    };
     sprat_span line;
     do {
         if (!sprat_text_line(text, &line))
@@ -76,6 +80,9 @@ static sprat_status read_banner(sprat_text *text, banner *b, sprat_triples *trip
         found[i] = sprat_find_word(word, grammar[i].words);
         if (found[i] < 0 && !sprat_length(word))
             return SPRAT_REFUSE(text->at, "the banner ends before %s", grammar[i].expected);
+        if (found[i] < 0 && sprat_odd_byte(word) >= 0)
+            return SPRAT_REFUSE(text->at, "the banner has the byte 0x%02x in place of %s: '%.*s'",
+                                sprat_odd_byte(word), grammar[i].expected, SPRAT_SHOW(word));
         if (found[i] < 0)
             return SPRAT_REFUSE(text->at, "the banner has '%.*s' in place of %s", SPRAT_SHOW(word),
                                 grammar[i].expected);

@@ -84,14 +84,16 @@ static sprat_status read_source(reading *r, sprat_source *source) {
 static bool are_valid(const sprat_read_options *o) {
     return o->rows >= 0 && o->rows <= INT32_MAX && o->cols >= 0 && o->cols <= INT32_MAX &&
            !o->rows == !o->cols && (unsigned)o->base <= SPRAT_BASE_1 && o->memory_bytes >= 0 &&
-           o->threads >= 0;
+           o->threads >= 0 && (unsigned)o->pairs <= 1 &&
+           sprat_io_unused(o->reserved, sizeof o->reserved);
 }
 
 static sprat_status read_path(reading *r, const char *path, const sprat_read_options *options) {
     if (options)
         r->options = *options;
     if (!are_valid(&r->options))
-        return SPRAT_IO_FAIL(SPRAT_ERROR_ARGUMENT, sprat_whole(path), "an option is out of range");
+        return SPRAT_IO_FAIL(SPRAT_ERROR_ARGUMENT, sprat_whole(path),
+                             "an option is out of range, or `reserved` is not 0");
     if (!r->options.memory_bytes)
         r->options.memory_bytes = sprat_io_machine_bytes();
     sprat_source source;
@@ -118,6 +120,8 @@ sprat_status sprat_read_matrix(sprat_csr *csr, const char *path,
                          t->rows, t->cols);
     if (!status)
         status = sprat_assemble(csr, t, r.options.threads, at);
+    if (!status && t->assumed)
+        sprat_io_notice(&r.options, at, t->assumed);
     sprat_triples_free(t);
     return status;
 }
@@ -153,7 +157,8 @@ static sprat_status spread(sprat_vector *vector, const reading *r) {
             to[part] = t->dense ? value : to[part] + value; /* adding would lose the sign of -0 */
         }
     }
-    *vector = (sprat_vector){length, t->width == 2 ? SPRAT_C64 : SPRAT_F64, values};
+    *vector = (sprat_vector){
+        .length = length, .scalar = t->width == 2 ? SPRAT_C64 : SPRAT_F64, .values = values};
     return SPRAT_OK;
 }
 

@@ -11,10 +11,14 @@
 
 enum { BLOCK_BYTES = 128 << 10, FREE_BYTES = 64 << 20, MOST_EXPANSION = 500 };
 
+/* libarchive gives the system's errno, or for a fault in the data EILSEQ, EINVAL or below 1. */
 static void note_damage(sprat_source *source) {
     const char *cause = archive_error_string(source->archive);
+    const int error = archive_errno(source->archive);
     source->problem = cause ? cause : "the compressed data is damaged or cut short";
-    source->status = archive_errno(source->archive) == EIO ? SPRAT_ERROR_IO : SPRAT_ERROR_INPUT;
+    source->status = error == ENOMEM                                   ? SPRAT_ERROR_MEMORY
+                     : error < 1 || error == EILSEQ || error == EINVAL ? SPRAT_ERROR_INPUT
+                                                                       : SPRAT_ERROR_IO;
 }
 
 /* Each by name: "all formats" takes a vector for mtree, and "all filters" runs other programs. */

@@ -19,9 +19,8 @@ typedef struct sprat_text {
     sprat_source *source;
     sprat_place at;      /* the last line taken */
     sprat_status status; /* why the lines stopped early */
-    sprat_span
-        lines; /* whole lines not yet taken, each ending in '\n'; 8 more bytes may be loaded */
-    const char *filled; /* the end of the part of a line that follows them */
+    sprat_span lines;    /* not yet taken, each ending in '\n'; 8 more bytes may be loaded */
+    const char *filled;  /* the end of the part of a line that follows them */
     char *buffers[2];
     bool ended, bare_returns;
 } sprat_text;

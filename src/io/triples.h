@@ -23,8 +23,9 @@ typedef struct sprat_triples {
     bool dense; /* every place is given once, zeros too */
     int32_t *row, *col;
     double *value;
-    int64_t size_line; /* where the shape was stated */
+    int64_t size_line; /* where the shape was stated, or else the first entry's */
     int64_t memory_limit;
+    const char *assumed; /* what that line left open, or NULL; told once the matrix is accepted */
 } sprat_triples;
 
 /* Makes room for `count` entries, if they and their CSR would keep within the limit. */

@@ -102,7 +102,8 @@ static bool has_valid_fields(const sprat_csr *csr) {
     return csr->rows >= 0 && csr->rows <= INT32_MAX && csr->cols >= 0 && csr->cols <= INT32_MAX &&
            (unsigned)csr->scalar <= SPRAT_C32 && (unsigned)csr->index <= SPRAT_I64 &&
            (unsigned)csr->base <= 1 && (unsigned)csr->symmetry <= SPRAT_HERMITIAN && csr->row_ptr &&
-           (!csr->symmetry || csr->rows == csr->cols);
+           (!csr->symmetry || csr->rows == csr->cols) &&
+           sprat_io_unused(csr->reserved, sizeof csr->reserved);
 }
 
 /* Nothing is written that would not read back. */
@@ -131,8 +132,9 @@ static sprat_status check_arrays(const sprat_csr *csr, sprat_place at) {
 
 sprat_status sprat_write_matrix(const sprat_csr *csr, const char *path) {
     if (!csr || !path || !has_valid_fields(csr))
-        return SPRAT_IO_FAIL(SPRAT_ERROR_ARGUMENT, sprat_whole(__func__),
-                             "an argument is NULL, or a field is out of range");
+        return SPRAT_IO_FAIL(
+            SPRAT_ERROR_ARGUMENT, sprat_whole(__func__),
+            "an argument is NULL, `reserved` is not 0, or a field is out of range");
     if (check_arrays(csr, sprat_whole(__func__)))
         return SPRAT_ERROR_INPUT;
     const bool paired = is_complex(csr->scalar);
@@ -157,9 +159,11 @@ static char *print_elements(const void *what, int64_t first, int64_t last, char 
 
 sprat_status sprat_write_vector(const sprat_vector *vector, const char *path) {
     if (!vector || !path || vector->length < 0 || (vector->length && !vector->values) ||
-        (vector->scalar != SPRAT_F64 && vector->scalar != SPRAT_C64))
-        return SPRAT_IO_FAIL(SPRAT_ERROR_ARGUMENT, sprat_whole(__func__),
-                             "an argument is NULL, or the vector is not of doubles");
+        (vector->scalar != SPRAT_F64 && vector->scalar != SPRAT_C64) ||
+        !sprat_io_unused(vector->reserved, sizeof vector->reserved))
+        return SPRAT_IO_FAIL(
+            SPRAT_ERROR_ARGUMENT, sprat_whole(__func__),
+            "an argument is NULL, `reserved` is not 0, or the vector is not of doubles");
     char header[128];
     const int bytes =
         snprintf(header, sizeof header, "%%%%MatrixMarket matrix array %s general\n%" PRId64 " 1\n",

@@ -2,9 +2,10 @@
 
 import json
 import math
+import re
 
 import pytest
-from running import BANNER, parse, refusal, save, sprat
+from running import BANNER, ROOT, parse, refusal, save, sprat
 
 COMPLEX = BANNER.replace("real", "complex")
 
@@ -16,6 +17,13 @@ def figures(*words):
 @pytest.fixture(autouse=True)
 def body(scratch_folder):
     sprat("gen", "softbody", "4x4x5", "-o", "body")
+
+
+@pytest.mark.parametrize("line", ["info body", "bench body --quick", "profile 8"])
+def test_the_manual_names_every_key(line):
+    manual = (ROOT / "docs/command.md").read_text()
+    keys = set(re.findall(r'"(\w+)":', sprat(*line.split(), "--json")))
+    assert keys and not {key for key in keys if not re.search(rf"`{key}[`[]", manual)}
 
 
 def test_info_counts_right():

@@ -47,7 +47,7 @@ def test_compressed_files_and_pipes(codec):
     ],
 )
 def test_compressed_output(ending, magic):
-    sprat("convert", save("a", one(7)), f"b.mtx.{ending}")
+    sprat("convert", save("a", one(7)), "-o", f"b.mtx.{ending}")
     assert Path(f"b.mtx.{ending}").read_bytes().startswith(magic)
     assert dense(f"b.mtx.{ending}") == [[7]]
 
@@ -61,6 +61,12 @@ def test_an_archive_gives_the_matrix_named_like_it():
     assert refusal("convert", "x.tar.gz", "--member", "x_b.mtx").startswith("x.tar.gz/x/x_b.mtx:1:")
     assert "holds x/x_b.mtx, x/x.txt" in refusal("convert", "x.tar.gz", "--member", "y")
     assert refusal("convert", save("cut.tgz", packed[:-40])).startswith("cut.tgz")
+
+
+def test_only_the_chosen_member_gives_a_note_and_its_name_stays_text():
+    tar("x.tgz", {"x/x.txt": "1 1\n", "x/x.mtx": one(1)})
+    assert not run("convert", "x.tgz").stderr
+    assert b"y.tgz/?[2J:1: no index" in run("convert", tar("y.tgz", {"\x1b[2J": "1 1\n"})).stderr
 
 
 def test_an_unclear_archive_lists_its_members():

@@ -65,6 +65,9 @@ SPELLINGS = {
     "columns reordered": "value,col,row\n1500,1,1\n-2,3,1\n.25,2,2\n",
     "R's row names": '"","i","j","x"\n"1",1,1,1500\n"2",1,3,-2\n"3",2,2,.25\n',
     "notes": 'row,col,value,note\n1,1,1500,"a, b"\n1,3,-2,\n2,2,.25,c\n',
+    "tabs with empty cells": "id\trow\tcol\tvalue\tnote\n7\t1\t1\t1500\t\n"
+    "\t1\t3\t-2\t2 3\n9\t2\t2\t.25\tsee below\n",
+    "a comment like a banner": "# sparse matrix coordinate format\n" + LIST,
     "from zero": "# edges\n0 0 1500\n0 2 -2\n1 1 .25\n",
     "matlab's dump": "".join(
         "   " + "   ".join(f"{float(word):.7e}" for word in line.split()) + "\n"
@@ -75,6 +78,8 @@ SPELLINGS = {
     "rb implied point": boeing("150000    25  -200", "(3F6.2)"),
     "rb scale factor": boeing(" 15000.    2.5   -20.", "(1P3F7.1)"),
     "rb widths not kept": boeing("1.5E3 0.25 -2.0", "(3E25.16)"),
+    "rb widths not kept, no points": boeing("1500 0.25\n-2", "(1P,2E25.16)"),
+    "rb from SciPy, one short": boeing(" 1.5000000E+03 2.5000000E-01-2.0000000E+00", "(5E15.7)"),
     "rb right-hand sides": boeing(" 1.5E3 0.25 -2.0\n 7.0 8.0", right_sides=1),
 }
 
@@ -105,6 +110,7 @@ def test_spellings(name):
             market("matrix array real skew-symmetric", "3 3\n1\n2\n3"),
             [[0, -1, -2], [1, 0, -3], [2, 3, 0]],
         ),
+        (market("matrix coordinate unsigned-integer general", "1 1 1\n1 1 7"), [[7]]),
         (market("vector coordinate real general", "3 1\n2 5"), [[0], [5], [0]]),
         (market("vector array real general", "2\n-inf\nInfinity"), [[-math.inf], [math.inf]]),
         (market("matrix array real general", "2 0"), [[], []]),
@@ -154,7 +160,7 @@ def test_flags_settle_what_a_list_leaves_open():
         (MARKET.encode("utf-16"), 1, "UTF-16"),
         (b"\x93NUMPY\x01\x00v\x00", 1, "binary"),
         (MARKET.replace("MatrixMarket", "Matrix Market"), 1, "in place of %%MatrixMarket"),
-        (MARKET.replace(" ", "\xa0", 4), 1, "in place of %%MatrixMarket"),
+        (MARKET.replace(" ", "\xa0", 4), 1, "byte 0xc2 in place of %%MatrixMarket"),
         (MARKET.replace(" general", ""), 1, "ends before general"),
         (MARKET.replace("2 3 3", "2 3"), 2, "size line"),
         (MARKET.replace("2 3 3", "2147483648 3 3"), 2, "outside 0 to 2147483647"),

@@ -102,6 +102,13 @@ def test_a_damaged_file_is_refused_by_name_and_writes_nothing(body, flags):
         assert not os.path.exists("y.txt")
 
 
+@pytest.mark.parametrize("flags", [[], ["--memory", "16K"]])
+def test_the_memory_limit_counts_the_vectors(flags):
+    sprat("pack", save("a.mtx", BANNER + "1 200000 1\n1 1 7\n"), "--memory", "16K", "-o", "a.sprat")
+    assert "a.sprat: this needs" in refusal("mul", "a.sprat", "--max-memory", "1M", *flags)
+    assert product("a.sprat", "--max-memory", "2M", *flags) == [7]
+
+
 def test_a_plan_in_a_pipe_is_named_as_one(body):
     assert "saved plan" in refusal("mul", "-", input=Path("body.sprat").read_bytes())
 

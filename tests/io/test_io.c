@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include <cmocka.h>
+#include <fcntl.h>
 #include <math.h>
 #include <sprat_io.h>
 #include <stdatomic.h>
@@ -109,9 +110,35 @@ static void each_failure_has_its_status(void **state) {
                      SPRAT_ERROR_MEMORY);
 }
 
+static void a_failed_read_is_no_fault_of_the_file(void **state) {
+    (void)state;
+    sprat_csr a;
+    const int kept = dup(STDIN_FILENO), unreadable = open("/dev/null", O_WRONLY);
+    dup2(unreadable, STDIN_FILENO);
+    const sprat_status status = sprat_read_matrix(&a, "-", NULL);
+    dup2(kept, STDIN_FILENO);
+    close(kept);
+    close(unreadable);
+    assert_int_equal(status, SPRAT_ERROR_IO);
+}
+
+static void reserved_fields_must_be_zero(void **state) {
+    (void)state;
+    sprat_csr a;
+    save("0 0 1\n");
+    assert_int_equal(sprat_read_matrix(&a, PATH, &(sprat_read_options){.reserved[7] = 1}),
+                     SPRAT_ERROR_ARGUMENT);
+    assert_int_equal(sprat_read_matrix(&a, PATH, NULL), SPRAT_OK);
+    a.reserved[3] = 1;
+    assert_int_equal(sprat_write_matrix(&a, PATH), SPRAT_ERROR_ARGUMENT);
+    assert_int_equal(sprat_write_vector(&(sprat_vector){.reserved[3] = 1}, PATH),
+                     SPRAT_ERROR_ARGUMENT);
+    sprat_free_csr(&a);
+}
+
 /* Random bit patterns, and enough of them for several buffers and threads. */
 static sprat_vector any_doubles(void) {
-    const sprat_vector v = {400000, SPRAT_F64, malloc(400000 * sizeof(double))};
+    const sprat_vector v = {.length = 400000, .values = malloc(400000 * sizeof(double))};
     uint64_t bits = 1;
     for (int64_t k = 0; k < v.length; k++) {
         bits = bits * 6364136223846793005U + 1442695040888963407U;
@@ -178,6 +205,8 @@ int main(void) {
         cmocka_unit_test(an_upper_triangle_of_floats_is_written_as_the_lower),
         cmocka_unit_test(bad_arrays_leave_the_old_file),
         cmocka_unit_test(each_failure_has_its_status),
+        cmocka_unit_test(a_failed_read_is_no_fault_of_the_file),
+        cmocka_unit_test(reserved_fields_must_be_zero),
         cmocka_unit_test(doubles_read_back_exactly_even_in_a_forked_child),
         cmocka_unit_test(any_allocation_may_fail),
     };
