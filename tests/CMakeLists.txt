@@ -25,7 +25,7 @@ function(core_test name program)
 endfunction()
 
 foreach(program threads structures products updates failures memory concurrency plans far_offsets
-                bad_arrays bad_calls)
+                edges bad_arrays bad_calls)
   core_test(${program} ${program})
 endforeach()
 

@@ -66,6 +66,17 @@ static void bad_techniques(void) {
     REQUIRE(!sprat_technique(-1) && !sprat_technique(INT32_MAX));
 }
 
+static void an_unknown_instruction_set(void) {
+    sprat_matrix *a = NULL;
+    setenv("SPRAT_ISA", "avx3", 1);
+    const sprat_status packed = sprat_from_csr(&a, &diagonal, NULL);
+    const sprat_status borrowed =
+        sprat_from_csr(&a, &diagonal, &(sprat_options){.flags = SPRAT_BORROW});
+    unsetenv("SPRAT_ISA");
+    REQUIRE(!a && packed == borrowed);
+    REQUIRE_ERROR(borrowed, SPRAT_ERROR_ARGUMENT, "SPRAT_ISA is \"avx3\"");
+}
+
 static void null_pointers(void) {
     sprat_matrix *a = make(3), *b = a;
     double x[3] = {0}, y[3];
@@ -200,6 +211,7 @@ static void each_thread_has_its_own_message(void) {
 int main(void) {
     const test_case tests[] = {TEST(bad_options),
                                TEST(bad_techniques),
+                               TEST(an_unknown_instruction_set),
                                TEST(null_pointers),
                                TEST(another_scalar_type),
                                TEST(bad_products),

@@ -54,6 +54,9 @@ static void fail_inspection(trial *t) {
     int64_t *ptr = zeros(t->m.rows + 1, 8), *col = zeros(t->m.count, 8);
     void *val = zeros(t->m.count, 16);
     sprat_info info = {.rows = -1};
+    fail_call(t, 1); /* a borrowing handle counts its entries once, in whichever call comes first */
+    REQUIRE(!ran_out(t, sprat_to_csr(t->a, SPRAT_I64, ptr, col, val)) || ptr[t->m.rows] == 0);
+    ptr[t->m.rows] = 0;
     for (int64_t n = 1; fail_call(t, n), ran_out(t, sprat_describe(t->a, &info)); n++)
         REQUIRE(info.rows == -1);
     for (int64_t n = 1; fail_call(t, n), ran_out(t, sprat_to_csr(t->a, SPRAT_I64, ptr, col, val));

@@ -14,6 +14,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_library(test_hostile STATIC hostile.c ../stream/engine.c)
   target_link_libraries(test_hostile PUBLIC test_support)
   saved_test(refusals test_hostile)
+  saved_test(bounds test_hostile)
 endif()
 
 if(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_FLAGS MATCHES -fsanitize=address)

@@ -40,6 +40,33 @@ void reseal(image saved) {
     poke(saved, AT_CHECKSUM, 8, XXH64(saved.at, AT_CHECKSUM, 0));
 }
 
+image plan_of(model m, form f, sprat_options options) {
+    arrays given = arrays_of(&m, f);
+    sprat_matrix *a = try_create(&given, &m, options);
+    const image saved = image_of(a);
+    sprat_free(a);
+    arrays_free(&given);
+    model_free(&m);
+    return saved;
+}
+
+image forged(image saved, uint64_t at, size_t width, uint64_t value) {
+    const image copy = {memcpy(zeros((int64_t)saved.bytes, 1), saved.at, saved.bytes), saved.bytes};
+    poke(copy, at, width, value);
+    reseal(copy);
+    return copy;
+}
+
+uint64_t section(image saved, int field) {
+    return AT_FIRST_STRIP + peek(saved, AT_FIRST_STRIP + field, 4);
+}
+
+void require_refusal(image saved, const char *words) {
+    sprat_matrix *a = (sprat_matrix *)&saved;
+    REQUIRE_ERROR(sprat_load_memory(&a, saved.at, saved.bytes, NULL), SPRAT_ERROR_INPUT, words);
+    REQUIRE(!a);
+}
+
 enum { LARGEST_SIDE = 80000, MOST_ENTRIES = 200000 };
 
 /* Exactly so many bytes, of numbers near 1 or 0.5, or of NaN. */

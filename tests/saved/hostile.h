@@ -3,6 +3,7 @@
 #define HOSTILE_H
 
 #include "image.h"
+#include "support/arrays.h"
 
 /* Offsets from docs/format.md: in the header, and of the first record's strip. */
 enum {
@@ -23,12 +24,38 @@ enum {
     AT_FIRST_STRIP = HEADER_BYTES + FRAME_BYTES
 };
 
+/* And in a strip. */
+enum {
+    STRIP_FLAGS = 7,
+    STRIP_FIRST_ROW = 16,
+    STRIP_ROWS = 20,
+    STRIP_FIRST_COL = 24,
+    STRIP_COLS = 28,
+    STRIP_ENTRIES = 32,
+    STRIP_SLOTS = 36,
+    STRIP_INDEX_AT = 44,
+    STRIP_ORDER_AT = 48,
+    STRIP_TABLE_AT = 52,
+    STRIP_VALUES_AT = 56
+};
+
+/* Frees the model. */
+image plan_of(model m, form f, sprat_options options);
+
 /* Little-endian numbers of `width` bytes. Outside the image they are 0, and are not written. */
 uint64_t peek(image saved, uint64_t at, size_t width);
 void poke(image saved, uint64_t at, size_t width, uint64_t value);
 
 /* Sets every checksum, with the xxHash library. */
 void reseal(image saved);
+
+/* A copy with one number changed, resealed. */
+image forged(image saved, uint64_t at, size_t width, uint64_t value);
+
+/* Where in the file a section of the first strip starts, given the field of its offset. */
+uint64_t section(image saved, int field);
+
+void require_refusal(image saved, const char *words);
 
 /* Loads the bytes and, if they are accepted, makes every kind of call. Streams them too. Any call
  * may be refused, but none may stray from its arrays or leave a result unwritten.

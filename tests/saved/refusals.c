@@ -2,27 +2,10 @@
 #include "hostile.h"
 #include "support/suite.h"
 
-enum { STRIP_FLAGS = 7, STRIP_COLS = 28, STRIP_INDEX_AT = 44, STRIP_ORDER_AT = 48 };
-
-static image plan_of(model m, form f, sprat_options options) {
-    model_set_values(&m, SPRAT_F64, PLAIN);
-    arrays given = arrays_of(&m, f);
-    sprat_matrix *a = try_create(&given, &m, options);
-    const image saved = image_of(a);
-    sprat_free(a);
-    arrays_free(&given);
-    model_free(&m);
-    return saved;
-}
-
 static image dense_plan(sprat_options options) {
-    return plan_of(make_random(9, 9, 100, SPRAT_GENERAL), (form){.shuffled = true}, options);
-}
-
-static void require_refusal(image saved, const char *words) {
-    sprat_matrix *a = (sprat_matrix *)&saved;
-    REQUIRE_ERROR(sprat_load_memory(&a, saved.at, saved.bytes, NULL), SPRAT_ERROR_INPUT, words);
-    REQUIRE(!a);
+    model m = make_random(9, 9, 100, SPRAT_GENERAL);
+    model_set_values(&m, SPRAT_F64, PLAIN);
+    return plan_of(m, (form){.shuffled = true}, options);
 }
 
 static void every_cut_and_every_flipped_bit_is_refused(void) {
@@ -50,17 +33,6 @@ static void the_checksums_are_xxh64(void) {
     reseal(saved);
     sprat_free(handle_of(saved, (sprat_options){0}));
     free(saved.at);
-}
-
-static image forged(image saved, uint64_t at, size_t width, uint64_t value) {
-    const image copy = {memcpy(zeros((int64_t)saved.bytes, 1), saved.at, saved.bytes), saved.bytes};
-    poke(copy, at, width, value);
-    reseal(copy);
-    return copy;
-}
-
-static uint64_t section(image saved, int field) {
-    return AT_FIRST_STRIP + peek(saved, AT_FIRST_STRIP + field, 4);
 }
 
 static void forgeries_are_refused_with_their_cause(void) {

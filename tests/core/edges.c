@@ -1,0 +1,139 @@
+/* Matrices that lie exactly on a limit of a packer or the runner, which random ones seldom do. */
+#include "support/suite.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* Each technique, with these words after it. Frees the model. */
+static void check_techniques(model m, const char *words, task wanted) {
+    arrays given = arrays_of(&m, (form){0});
+    problem p = pose(&m, wanted);
+    for (int i = 0; i < technique_count(); i++) {
+        char force[96];
+        snprintf(force, sizeof force, "%s %s", sprat_technique(i), words);
+        sprat_matrix *a = try_create(&given, &m, (sprat_options){.force = force});
+        if (a) {
+            solve(&p, a, AT_END);
+            check_contents(&m, a, m.scalar);
+        }
+        sprat_free(a);
+    }
+    problem_free(&p);
+    arrays_free(&given);
+    model_free(&m);
+}
+
+static void windows_as_wide_as_an_index_reaches(void) {
+    for (int reach = 1 << 8; reach <= 1 << 16; reach <<= 8)
+        for (int width = reach - 1; width <= reach + 2; width++) {
+            model m = {.rows = 9, .cols = width};
+            for (int i = 0; i < m.rows; i++) {
+                model_add(&m, i, i);
+                model_add(&m, i, width - 1 - i);
+            }
+            model_settle(&m);
+            model_set_values(&m, SPRAT_F64, PLAIN);
+            check_techniques(m, "", (task){0});
+        }
+}
+
+/* A table also holds the zero of fill, and a constant cannot stand for a stored zero. */
+static void as_many_values_as_a_table_holds(void) {
+    static const int counts[] = {1, 2, 15, 16, 17, 255, 256, 257};
+    for (int n = 0; n < COUNT(counts); n++)
+        for (int least = 0; least < 2; least++) {
+            model m = make_random(27, 30, 90, SPRAT_GENERAL);
+            model_set_values(&m, n % 2 ? SPRAT_F64 : SPRAT_F32, PLAIN);
+            for (int64_t k = 0; k < m.count; k++)
+                m.entries[k].value.re = (double)(least + k % counts[n]);
+            check_techniques(m, "values=coded", (task){0});
+        }
+}
+
+/* Each row's fill meets an element of x that no entry reads, so Inf there spoils that row alone. */
+static void one_spoilt_row_is_found_wherever_it_lies(void) {
+    enum { TALLEST = 70 };
+    for (int rows = 1; rows <= TALLEST; rows++) {
+        model m = {.rows = rows, .cols = 3 * rows};
+        for (int k = 0; k < 2 * rows; k++)
+            model_add(&m, k / 2, k / 2 * 3 + k % 2 * 2);
+        model_set_values(&m, (sprat_scalar)(rows > 40 || random_below(2)), PLAIN);
+        sprat_matrix *a = create(&m, (sprat_options){.force = "blocks r=1 c=3"});
+        for (int spoilt = 0; spoilt < rows; spoilt++) {
+            double x[3 * TALLEST] = {0}, y[TALLEST];
+            store(x, m.scalar, 3 * spoilt + 1, (number){INFINITY, 0});
+            REQUIRE_OK(sprat_multiply(a, &(sprat_product){.x = x, .z = y}));
+            REQUIRE(load(y, m.scalar, spoilt).re == 0);
+        }
+        sprat_free(a);
+        model_free(&m);
+    }
+}
+
+static void inf_among_row_major_vectors(void) {
+    model m = make_random(40, 40, 10, SPRAT_SYMMETRIC);
+    model_set_values(&m, SPRAT_F64, PLAIN);
+    check_techniques(m, "",
+                     (task){.more_vectors = 4, .layout = SPRAT_ROW_MAJOR, .not_finite_x = true});
+}
+
+static void scan_with_each_count_of_streams(void) {
+    model m = make_random(60, 40, 5, SPRAT_GENERAL);
+    model_set_values(&m, SPRAT_F64, PLAIN);
+    for (int n = 0; n < 8; n++) {
+        char force[64];
+        snprintf(force, sizeof force, "scan %s streams=%d", n % 2 ? "classic" : "branchless",
+                 1 << n / 2);
+        sprat_matrix *a = create(&m, (sprat_options){.force = force});
+        REQUIRE(uses_technique(a, force));
+        check_product(&m, a, (task){0});
+        sprat_free(a);
+    }
+    model_free(&m);
+}
+
+/* One full row and column, longer than any strip's row. */
+static void a_row_too_long_to_borrow_or_mirror_whole(void) {
+    model m = {.rows = 34000, .cols = 34000, .symmetry = SPRAT_SYMMETRIC};
+    for (int j = 0; j < m.cols; j++)
+        model_add(&m, 1, j);
+    model_settle(&m);
+    model_set_values(&m, SPRAT_F32, PLAIN);
+    const sprat_options options[] = {
+        {.flags = SPRAT_BORROW}, {.force = "symmetric"}, {.force = "general"}};
+    arrays given = arrays_of(&m, (form){.base = 1});
+    for (int n = 0; n < COUNT(options); n++) {
+        sprat_matrix *a = try_create(&given, &m, options[n]);
+        REQUIRE(uses_technique(a, "symmetric") == (n == 1));
+        check_product(&m, a, (task){.beta = BETA_ANY, .dot = true});
+        check_contents(&m, a, m.scalar);
+        sprat_free(a);
+    }
+    arrays_free(&given);
+    model_free(&m);
+}
+
+/* No sample is likely to meet the one entry that lacks its image, on either side. */
+static void one_entry_without_an_image_rules_symmetry_out(void) {
+    for (int side = 0; side < 2; side++) {
+        model m = {.rows = 5000, .cols = 5000};
+        for (int i = 0; i < m.rows; i++)
+            model_add(&m, i, i);
+        model_add(&m, 77 + side, 78 - side);
+        model_settle(&m);
+        model_set_values(&m, SPRAT_F64, CONSTANT);
+        REQUIRE(!create(&m, (sprat_options){.force = "symmetric"}));
+        model_free(&m);
+    }
+}
+
+int main(void) {
+    const test_case tests[] = {TEST(windows_as_wide_as_an_index_reaches),
+                               TEST(as_many_values_as_a_table_holds),
+                               TEST(one_spoilt_row_is_found_wherever_it_lies),
+                               TEST(inf_among_row_major_vectors),
+                               TEST(scan_with_each_count_of_streams),
+                               TEST(a_row_too_long_to_borrow_or_mirror_whole),
+                               TEST(one_entry_without_an_image_rules_symmetry_out)};
+    return run_suite(tests, COUNT(tests));
+}
