@@ -6,12 +6,11 @@
 /* The constants were fitted on one Intel core. Any other processor takes those of the instruction
  * set with its vector width, and its own cache sizes. */
 sprat_model sprat_model_for(sprat_cpu cpu, sprat_scalar scalar) {
-    const int column = cpu.isa == SPRAT_AVX512 ? 2 : cpu.isa == SPRAT_AVX2 ? 1 : 0;
+    const int width = cpu.isa == SPRAT_AVX512 ? 2 : cpu.isa == SPRAT_AVX2 ? 1 : 0;
+    const int column = scalar == SPRAT_F32 ? 3 + width : width;
     sprat_model model = {.cpu = cpu};
     for (int t = 0; t < SPRAT_TERM_COUNT; t++)
         model.per_term[t] = sprat_fitted[t][column];
-    if (scalar == SPRAT_F32 && cpu.isa >= SPRAT_AVX2)
-        model.per_term[SPRAT_PER_TALL_COLUMN] = 0; /* eight floats are one register */
     for (int t = SPRAT_PER_ROW; sprat_is_complex(scalar) && t < SPRAT_TERM_COUNT; t++)
         model.per_term[t] *= scalar == SPRAT_C64 ? 2.5F : 1.5F;
     return model;

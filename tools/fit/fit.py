@@ -8,6 +8,7 @@ import argparse
 import os
 import re
 import subprocess
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -16,13 +17,14 @@ from scipy.optimize import nnls
 
 CONSTANTS = Path(__file__).parents[2] / "src/plan/constants.h"
 ISAS = ["portable", "avx2", "avx512"]
+SCALARS = ["f64", "f32"]
 ROW = re.compile(r"\[SPRAT_PER_(\w+)\] = \{(.*?)\}")
 Array = NDArray[np.float64]
 
 
-def observe(program: Path, files: list[Path], isa: str) -> list[list[str]]:
+def observe(program: Path, files: list[Path], isa: str, scalar: str) -> list[list[str]]:
     environment = os.environ | {"SPRAT_ISA": isa}
-    text = subprocess.check_output([program, *files], env=environment, text=True)
+    text = subprocess.check_output([program, scalar, *files], env=environment, text=True)
     return [line.split("\t") for line in text.splitlines()]
 
 
@@ -34,11 +36,21 @@ def fit(work: Array, cycles: Array, prior: Array) -> Array:
     return solution
 
 
+def level(cycles: Array, predicted: Array, matrices: list[str]) -> Array:
+    """Take out the machine's drift, which one matrix's techniques share: they are timed in turns."""
+    ratio, names = cycles / predicted, np.array(matrices)
+    drift = {name: np.median(ratio[names == name]) for name in set(matrices)}
+    calm = np.quantile(list(drift.values()), 0.25)
+    levelled: Array = cycles * np.array([calm / drift[name] for name in matrices])
+    return levelled
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="the built sprat-observe")
     parser.add_argument("folders", type=Path, nargs="+", help="of raw .csr files")
     parser.add_argument("--isa", nargs="+", choices=ISAS, default=ISAS)
+    parser.add_argument("--scalar", nargs="+", choices=SCALARS, default=SCALARS)
     parser.add_argument("--repeats", type=int, default=5, help="the fastest of so many counts")
     args = parser.parse_args()
     files = sorted(file for folder in args.folders for file in folder.glob("*.csr"))
@@ -47,18 +59,22 @@ def main() -> None:
         term: [float(number.strip(" F")) for number in row.split(",")]
         for term, row in ROW.findall(text)
     }
-    for isa in args.isa:
-        runs = [observe(args.program, files, isa) for _ in range(args.repeats)]
+    for scalar, isa in product(args.scalar, args.isa):
+        runs = [observe(args.program, files, isa, scalar) for _ in range(args.repeats)]
         header, *rows = runs[0]
         if header[0] != isa:
             print(f"{isa}: not on this machine")
             continue
-        terms, column = header[4:], ISAS.index(isa)
+        terms, column = header[4:], SCALARS.index(scalar) * len(ISAS) + ISAS.index(isa)
         numbers = np.array([[row[3:] for row in run[1:]] for run in runs], dtype=float).min(axis=0)
         cycles, work = numbers[:, 0], numbers[:, 1:]
-        fitted = fit(work, cycles, np.array([table[term][column] for term in terms]))
+        prior = np.array([table[term][column] for term in terms])
+        fitted = fit(work, cycles, prior)
+        for _ in range(4):
+            cycles = level(cycles, work @ fitted, [row[0] for row in rows])
+            fitted = fit(work, cycles, prior)
         error = np.abs(work @ fitted / cycles - 1)
-        print(f"{isa}: {len(rows)} observations, median error {np.median(error):.0%}")
+        print(f"{isa} {scalar}: {len(rows)} observations, median error {np.median(error):.0%}")
         for term, value in zip(terms, fitted, strict=True):
             table[term][column] = value
 

@@ -1,6 +1,8 @@
 /* Observations for fitting the cost model: times every technique on cache-sized corners of raw CSR
- * files, on one thread, and prints the cycles beside the work that the packers counted. */
-#include "base/scalar.h"
+ * files, on one thread, and prints the cycles beside the work that the packers counted.
+ *
+ *     sprat-observe f64|f32 FILE... */
+#include "base/factors.h"
 #include "plan/panels.h"
 #include "run/run.h"
 #include "run/shares.h"
@@ -36,10 +38,11 @@ static void read_at(FILE *file, int64_t at, void *to, size_t size, int64_t count
 
 /* Rows from the middle of the file. Of a symmetric matrix only their own columns are kept; the
  * columns of any other are wrapped, so that x stays in the cache. */
-static sprat_rows read_corner(FILE *file) {
+static sprat_rows read_corner(FILE *file, sprat_scalar scalar) {
     static int32_t given_ptr[MOST_ROWS + 1], col[2 * ENTRIES];
     static int64_t ptr[MOST_ROWS + 1];
     static double val[2 * ENTRIES];
+    static float narrow[2 * ENTRIES];
     int64_t head[5];
     read_at(file, 0, head, 8, 5);
     const int64_t first = head[0] / 3 / 840 * 840, cols_at = 44 + 4 * head[0];
@@ -58,10 +61,12 @@ static sprat_rows read_corner(FILE *file) {
             const int64_t j = head[3] ? col[k] - first : col[k] % cols;
             if (j >= 0 && j < cols && (kept == ptr[i] || j > col[kept - 1])) {
                 val[kept] = val[k];
+                narrow[kept] = (float)val[k];
                 col[kept++] = (int32_t)j;
             }
         }
-    return (sprat_rows){rows, cols, SPRAT_F64, 0, ptr, col, val, NULL};
+    return (sprat_rows){rows, cols, scalar, 0, ptr, col, scalar == SPRAT_F32 ? (void *)narrow : val,
+                        NULL};
 }
 
 static void observe(const char *name, const sprat_rows *a, double hertz) {
@@ -88,10 +93,11 @@ static void observe(const char *name, const sprat_rows *a, double hertz) {
     static _Alignas(64) double x[MOST_ROWS + (1 << 14)], y[MOST_ROWS];
     const sprat_host host = {.threads = 1};
     const sprat_product product = {.x = x, .y = y, .z = y, .vectors = 1};
+    const size_t size = sprat_scalar_bytes(a->scalar);
     sprat_plan *plans[COUNT];
     double best[COUNT];
     for (int32_t j = 0; j < a->cols; j++)
-        x[j] = 1 + j % 7;
+        sprat_copy_scalar((char *)x + j * size, sprat_one(a->scalar), size);
     for (int n = 0; n < COUNT; n++) {
         sprat_plan_build(plans + n, &host, a, &(sprat_request){.force = techniques[n]});
         best[n] = INFINITY;
@@ -118,18 +124,18 @@ static void observe(const char *name, const sprat_rows *a, double hertz) {
 int main(int argc, char **argv) {
     const double hertz = cycles_per_second();
     sprat_cpu cpu;
-    if (sprat_cpu_detect(&cpu))
+    if (argc < 2 || sprat_cpu_detect(&cpu))
         return 1;
 #define X(name) "\t" #name
     printf("%s\ttechnique\tentries\tcycles" SPRAT_TERMS(X) "\n", sprat_isa_name(cpu.isa));
 #undef X
-    for (int n = 1; n < argc; n++) {
+    for (int n = 2; n < argc; n++) {
         FILE *file = fopen(argv[n], "rb");
         if (!file) {
             perror(argv[n]);
             return 1;
         }
-        const sprat_rows a = read_corner(file);
+        const sprat_rows a = read_corner(file, strcmp(argv[1], "f32") == 0 ? SPRAT_F32 : SPRAT_F64);
         fclose(file);
         observe(argv[n], &a, hertz);
     }
