@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <string.h>
 
+/* For a loop that is written once and compiled for each value of a constant argument. */
+#define SPRAT_SPECIALISED static inline __attribute__((always_inline))
+
 static inline size_t sprat_scalar_bytes(sprat_scalar scalar) {
     return scalar == SPRAT_F32 ? 4 : scalar == SPRAT_C64 ? 16 : 8;
 }

@@ -20,6 +20,7 @@ typedef struct sprat_piece {
     int64_t first_source;
     bool mirrored; /* the upper triangle of symmetric rows; first_col is first_row */
     bool staged;   /* the columns are places on a stage */
+    bool sifted;   /* its zeros and the rest were parted, for slices */
     bool adds;     /* another strip has written these rows */
 } sprat_piece;
 

@@ -70,9 +70,9 @@ void sprat_survey_values(sprat_values *v, sprat_piece *piece, uint8_t *code) {
                                  : tabulate(v, piece->val, begin, end, code, &zeros, 4)))
         return;
     piece->code = code;
-    v->codecs |= v->size == 2 && !zeros ? SPRAT_CODEC_BIT(CONSTANT)
-                 : v->size <= 16        ? SPRAT_CODEC_BIT(SMALL_TABLE)
-                                        : SPRAT_CODEC_BIT(TABLE);
+    v->codecs |= v->size == 2 - zeros ? SPRAT_CODEC_BIT(CONSTANT)
+                 : v->size <= 16      ? SPRAT_CODEC_BIT(SMALL_TABLE)
+                                      : SPRAT_CODEC_BIT(TABLE);
     v->finite = true;
     for (int i = 0; i < v->size; i++)
         v->finite &= isfinite(table_value(v, i)) != 0;

@@ -5,9 +5,6 @@
 #include "base/host.h"
 #include "base/scalar.h"
 
-/* For a loop that is written once and compiled for each value of a constant argument. */
-#define SPRAT_SPECIALISED static inline __attribute__((always_inline))
-
 typedef enum sprat_form { SPRAT_CSR, SPRAT_CSC, SPRAT_COO, SPRAT_BSR } sprat_form;
 
 typedef struct sprat_indices {

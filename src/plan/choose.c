@@ -55,8 +55,9 @@ static bool applies(const sprat_chooser *c, const sprat_piece *p, sprat_recipe r
         return false;
     if (recipe.encoding == SPRAT_SLICES)
         return !p->mirrored || recipe.variant != SPRAT_SLICES_IN_ORDER;
-    return !p->staged && (forced(c->strategy) || p->rows > 1 || recipe.encoding == SPRAT_ROWS ||
-                          recipe.encoding == SPRAT_RUNS);
+    return !p->staged && !p->sifted &&
+           (forced(c->strategy) || p->rows > 1 || recipe.encoding == SPRAT_ROWS ||
+            recipe.encoding == SPRAT_RUNS);
 }
 
 static double vector_bytes(const sprat_chooser *c, const sprat_piece *p) {
@@ -92,7 +93,9 @@ static sprat_price price_draft(const sprat_chooser *c, const sprat_piece *whole,
         const double read = codec == SPRAT_CONSTANT ? h.bytes : (double)sprat_presence_at(&h, size);
         sprat_price price = {(work + decoding) * scale + model->per_term[SPRAT_PER_STRIP],
                              (read - fixed) * scale + fixed + vector_bytes(c, whole)};
-        if ((h.bytes - fixed) * scale > 1.08 * csr * (1 + whole->mirrored))
+        if (codec == SPRAT_CONSTANT && c->values.size == 1 && whole->adds)
+            price = (sprat_price){0, price.bytes / 64}; /* only zeros: it is never multiplied */
+        if ((h.bytes - fixed) * scale > 1.095 * csr * (1 + whole->mirrored))
             price.cycles *= 4; /* larger than CSR: only if nothing else will do */
         if (sprat_total_cycles(price, model->per_byte) <
             sprat_total_cycles(best, model->per_byte)) {

@@ -63,6 +63,11 @@ typedef struct tally {
     int64_t entries[MOST_KINDS];
 } tally;
 
+static bool is_skipped(const sprat_plan *plan, int64_t k) {
+    return k && !(plan->strips[k]->flags & SPRAT_OPENS) && !is_staged(plan, k) &&
+           sprat_holds_only_zeros(plan, plan->strips[k]);
+}
+
 static void count_strip(tally *t, sprat_strip kind, int64_t entries) {
     int n = 0;
     while (n < t->count && memcmp(&t->kind[n], &kind, offsetof(sprat_strip, first_row)) != 0)
@@ -76,8 +81,12 @@ static void count_strip(tally *t, sprat_strip kind, int64_t entries) {
 
 void sprat_plan_summarise(sprat_plan *plan) {
     tally t = {0};
+    int64_t zeros = 0;
     for (int64_t k = 0; k < plan->strip_count; k++)
-        count_strip(&t, kind_of(plan, k), plan->strips[k]->entries);
+        if (is_skipped(plan, k))
+            zeros += plan->strips[k]->entries;
+        else
+            count_strip(&t, kind_of(plan, k), plan->strips[k]->entries);
     snprintf(plan->summary, sizeof plan->summary, "no entries");
     size_t used = 0;
     for (int shown = 0; shown < KINDS_SHOWN && used < sizeof plan->summary; shown++) {
@@ -97,6 +106,10 @@ void sprat_plan_summarise(sprat_plan *plan) {
                      info.technique, index, info.values);
         t.entries[most] = 0;
     }
+    if (zeros && used < sizeof plan->summary)
+        snprintf(plan->summary + used, sizeof plan->summary - used,
+                 "%s%.0f%% stored zeros (skipped)", used ? ", " : "",
+                 100.0 * (double)zeros / (double)plan->entries);
 }
 
 void sprat_plan_describe(const sprat_plan *plan, sprat_info *info) {

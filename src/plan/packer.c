@@ -11,13 +11,16 @@ static bool has_memory(sprat_packer *k, bool got) {
     return got;
 }
 
-/* A chunk is sized for the rest of this thread's share; a large one fills whole huge pages. */
+/* A chunk is sized for the rest of this thread's share; a large one fills whole huge pages. The
+ * first strips may hold next to nothing, so the guess starts from a few plain entries. */
 static sprat_strip *reserve_strip(sprat_packer *k, size_t bytes, int32_t entries) {
     enum { HUGE_PAGE = 2 << 20, LARGEST = 32 << 20 };
     k->entries_done += entries;
     k->bytes_done += (int64_t)bytes;
     if (!k->last || k->last->room - k->last->used < bytes) {
-        const double per_entry = (double)k->bytes_done / (double)(k->entries_done + 1);
+        const double plain =
+            256.0 * (double)(sprat_scalar_bytes(strategy_of(k)->values.scalar) + 2);
+        const double per_entry = ((double)k->bytes_done + plain) / (double)(k->entries_done + 256);
         const double rest = fmin(fmin(per_entry, 24) * 1.1 * (double)k->entries_left, LARGEST);
         size_t total = sizeof(sprat_chunk) + bytes + (size_t)fmax(rest, (double)k->bytes_done / 8);
         total = total > 2 * HUGE_PAGE ? (size_t)sprat_round_up((int64_t)total, HUGE_PAGE) : total;
@@ -161,6 +164,33 @@ static bool pack_near_and_far(sprat_packer *k, const sprat_piece *whole) {
     return true;
 }
 
+static bool has_many_zeros(const sprat_piece *p, size_t size) {
+    enum { SAMPLES = 128, ONE_IN = 10 };
+    const int64_t entries = sprat_piece_entries(p);
+    int zeros = 0;
+    for (int n = 0; entries >= SAMPLES && n < SAMPLES; n++) {
+        const int64_t at = n * (entries / SAMPLES) + n % (entries / SAMPLES);
+        zeros += sprat_is_plus_zero((const char *)p->val + at * size, size);
+    }
+    return zeros * ONE_IN > SAMPLES;
+}
+
+/* Gives stored zeros a strip of their own, which keeps the pattern and is never multiplied. */
+static bool pack_without_zeros(sprat_packer *k, const sprat_piece *whole) {
+    const sprat_strategy *s = strategy_of(k);
+    const int32_t first = whole->first_row, end = first + whole->rows;
+    sprat_piece rest, zeros;
+    if (whole->mirrored || !s->values.codecs || sprat_is_complex(s->values.scalar) ||
+        !indexes_entries(k) || !has_many_zeros(whole, sprat_scalar_bytes(s->values.scalar)) ||
+        !take(k, &rest, 1, first, end, (sprat_part){SPRAT_PART_NONZEROS, 0, 0}) ||
+        !take(k, &zeros, 2, first, end, (sprat_part){SPRAT_PART_ZEROS, 0, 0}))
+        return false;
+    rest.sifted = zeros.sifted = zeros.adds = true;
+    sprat_pack_piece(k, &rest, SPRAT_OPENS);
+    sprat_pack_piece(k, &zeros, 0);
+    return true;
+}
+
 static void pack_staged(sprat_packer *k, sprat_piece *p) {
     const sprat_strategy *strategy = strategy_of(k);
     const int32_t entries = sprat_piece_entries(p);
@@ -193,7 +223,8 @@ void sprat_pack_rows(sprat_packer *k, int32_t first, int32_t end) {
         return;
     if (strategy_of(k)->staged && sprat_piece_entries(&p))
         pack_staged(k, &p);
-    else if (open_and_rank(k, &p, &k->ranking) && !pack_near_and_far(k, &p) && !k->status)
+    else if (open_and_rank(k, &p, &k->ranking) && !pack_near_and_far(k, &p) &&
+             !pack_without_zeros(k, &p) && !k->status)
         pack_ranked(k, &p, &k->ranking, SPRAT_OPENS);
     if (mirrored && take(k, &p, 0, first, end, (sprat_part){SPRAT_PART_REST, 0, 0}) &&
         sprat_piece_entries(&p)) {

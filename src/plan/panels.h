@@ -8,6 +8,7 @@
 #ifndef SPRAT_PLAN_PANELS_H
 #define SPRAT_PLAN_PANELS_H
 
+#include "base/factors.h"
 #include "encoding/kernels.h"
 #include "encoding/work.h"
 #include "plan/plan.h"
@@ -105,6 +106,11 @@ static inline uint32_t *sprat_sources_of(const sprat_strip *s) {
 static inline size_t sprat_stride(const sprat_strip *s, bool refillable) {
     const size_t sources = refillable && s->encoding != SPRAT_BINS ? s->slots : 0;
     return (s->bytes + sources * sizeof(uint32_t) + 63) / 64 * 64;
+}
+
+/* Such a strip keeps the places of stored zeros. Where it would add, it is not multiplied. */
+static inline bool sprat_holds_only_zeros(const sprat_plan *plan, const sprat_strip *s) {
+    return s->codec == SPRAT_CONSTANT && sprat_is_zero(plan->scalar, sprat_section(s, s->table_at));
 }
 
 /* The panel's bins strip, or NULL. */

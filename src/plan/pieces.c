@@ -152,9 +152,10 @@ typedef struct copy {
     int32_t count;
 } copy;
 
-/* Appends the entries whose column is, or is not, within [first_col, first_col + cols). */
-static inline void append(copy *to, const sprat_rows *a, span s, int32_t first_col, uint32_t cols,
-                          bool inside, const size_t size) {
+/* Appends the entries that pass the part's test of their column, or `by_value` of their value. */
+SPRAT_SPECIALISED void append(copy *to, const sprat_rows *a, span s, sprat_part part,
+                              const bool by_value, const size_t size) {
+    const bool wanted = part.kind == SPRAT_PART_INSIDE || part.kind == SPRAT_PART_ZEROS;
     const int32_t *col = a->col;
     const uint32_t *source = a->source;
     const char *val = a->val;
@@ -165,15 +166,16 @@ static inline void append(copy *to, const sprat_rows *a, span s, int32_t first_c
         c.col[n] = column;
         c.source[n] = source ? source[k] : (uint32_t)k;
         memcpy(c.val + n * size, val + k * size, size);
-        n += ((uint32_t)(column - first_col) < cols) == inside;
+        n += wanted == (by_value ? sprat_is_plus_zero(val + k * size, size)
+                                 : (uint32_t)(column - part.first_col) < (uint32_t)part.cols);
     }
     to->count = (int32_t)n;
 }
 
-static inline void append_all(copy *to, const sprat_rows *a, span s, const size_t size) {
+SPRAT_SPECIALISED void append_all(copy *to, const sprat_rows *a, span s, const size_t size) {
     const size_t n = (size_t)to->count, count = (size_t)(s.end - s.begin);
     if (count < 16 || a->source) {
-        append(to, a, s, 0, 0, false, size);
+        append(to, a, s, (sprat_part){SPRAT_PART_REST, 0, 0}, false, size);
         return;
     }
     memcpy(to->col + n, a->col + s.begin, count * sizeof *to->col);
@@ -184,17 +186,20 @@ static inline void append_all(copy *to, const sprat_rows *a, span s, const size_
     to->count += (int32_t)count;
 }
 
-static inline void copy_row(copy *to, const sprat_cuts *cuts, int32_t i, sprat_part part,
-                            const size_t size) {
+SPRAT_SPECIALISED void copy_row(copy *to, const sprat_cuts *cuts, int32_t i, sprat_part part,
+                                const size_t size) {
     const sprat_rows *a = cuts->a;
     const span row = {a->ptr[i], a->ptr[i + 1]}, mirrored = mirrored_span(cuts, i);
     if (part.kind == SPRAT_PART_MIRRORED) {
         const int64_t k = sprat_find_column(a->col, mirrored.begin, mirrored.end, i);
         append_all(to, a, (span){k, mirrored.end}, size);
-    } else if (!is_huge(cuts, i)) {
-        const bool inside = part.kind == SPRAT_PART_INSIDE;
-        append(to, a, (span){row.begin, mirrored.begin}, part.first_col, part.cols, inside, size);
-        append(to, a, (span){mirrored.end, row.end}, part.first_col, part.cols, inside, size);
+    } else if (is_huge(cuts, i)) {
+        return;
+    } else if (part.kind >= SPRAT_PART_ZEROS) {
+        append(to, a, row, part, true, size);
+    } else {
+        append(to, a, (span){row.begin, mirrored.begin}, part, false, size);
+        append(to, a, (span){mirrored.end, row.end}, part, false, size);
     }
 }
 

@@ -42,7 +42,9 @@ typedef struct sprat_part {
         SPRAT_PART_MIRRORED, /* on the diagonal, or up to the mirror distance right of it */
         SPRAT_PART_REST,     /* not covered by the mirrored part, if there is one */
         SPRAT_PART_INSIDE,   /* in the columns below */
-        SPRAT_PART_OUTSIDE
+        SPRAT_PART_OUTSIDE,
+        SPRAT_PART_ZEROS, /* stored zeros with a plus sign, where nothing is mirrored */
+        SPRAT_PART_NONZEROS
     } kind;
     int32_t first_col, cols;
 } sprat_part;
@@ -50,6 +52,11 @@ typedef struct sprat_part {
 /* The piece points into the matrix where it can, else into the buffer. False for want of memory. */
 bool sprat_take_part(sprat_piece *piece, const sprat_host *host, sprat_buffer *buffer,
                      const sprat_cuts *cuts, int32_t first, int32_t end, sprat_part part);
+
+static inline bool sprat_is_plus_zero(const void *value, size_t size) {
+    static const double zero[2];
+    return memcmp(value, zero, size) == 0;
+}
 
 /* `ptr` must outlive the piece. */
 sprat_piece sprat_take_fragment(const sprat_rows *a, sprat_fragment fragment, int32_t ptr[2]);

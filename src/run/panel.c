@@ -143,7 +143,8 @@ void sprat_multiply_panel(const sprat_job *job, const sprat_panel *panel, sprat_
     if (sprat_bins_of(plan, panel))
         use_stage(&o, panel, *first++);
     for (sprat_strip *const *s = first; s < end; s++)
-        multiply_strip(&o, *s, all_add || s > first);
+        if (s == first || !sprat_holds_only_zeros(plan, *s))
+            multiply_strip(&o, *s, all_add || s > first);
     if (!panel->padded || panel_finite(job, panel, w))
         return;
     clear_panel(job, panel, w, 0); /* fill may have met Inf or NaN: do without it */

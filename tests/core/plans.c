@@ -62,6 +62,46 @@ static void far_entries_do_not_spoil_short_indices(void) {
     REQUIRE(share_of(NEAR_AND_FAR, PLAIN, (sprat_options){.force = "slices"}, NULL, 16) > 0.25);
 }
 
+static void stored_zeros_are_kept_but_skipped(void) {
+    for (sprat_scalar scalar = SPRAT_F64; scalar <= SPRAT_F32; scalar++) {
+        model m = make_pattern(WIDE_BAND, 60000, SPRAT_GENERAL);
+        model_set_values(&m, scalar, PLAIN);
+        for (int64_t k = 0; k < m.count; k++)
+            m.entries[k].value.re *= k % 4 ? 1 : 0; /* those that were negative keep their sign */
+        sprat_matrix *a = create(&m, (sprat_options){.force = "slices"});
+        REQUIRE(strstr(describe(a).plan, "% stored zeros (skipped)"));
+        check_contents(&m, a, scalar);
+        check_product(&m, a, (task){.not_finite_x = true});
+        check_product(&m, a,
+                      (task){.more_vectors = 3, .layout = SPRAT_ROW_MAJOR, .beta = BETA_ANY});
+        sprat_free(a);
+        model_free(&m);
+    }
+}
+
+/* Every panel reaches the last rows, and each a few rows on the way there. */
+static void mirror_images_cost_only_the_rows_that_they_reach(void) {
+    model m = {.rows = 30000, .cols = 30000, .symmetry = SPRAT_SYMMETRIC};
+    for (int i = 0; i < m.rows; i++)
+        for (int j = 0; j < 5; j++)
+            model_add(&m, i,
+                      j < 4      ? i + j
+                      : i % 1000 ? m.rows - 1 - i % 40
+                                 : i + random_below(m.rows - i));
+    model_settle(&m);
+    model_set_values(&m, SPRAT_F64, PLAIN);
+    for (int round = 0; round < 4; round++) {
+        const char *force = round % 2 ? "runs symmetric" : "slices symmetric";
+        sprat_matrix *a = create(&m, (sprat_options){.force = force, .threads = 1 + round / 2 * 2});
+        REQUIRE(describe(a).scratch_bytes < 1.2 * m.rows * sizeof(double));
+        check_product(&m, a, (task){.alpha = ALPHA_ANY, .beta = BETA_ANY, .dot = true});
+        check_product(&m, a, (task){.not_finite_x = true});
+        check_product(&m, a, (task){.more_vectors = 3, .layout = SPRAT_ROW_MAJOR, .z_gap = round});
+        sprat_free(a);
+    }
+    model_free(&m);
+}
+
 /* Each technique runs on the matrix made for it, and a strip's name can be forced in turn. */
 static void strips_name_their_technique(void) {
     model m = make_pattern(STENCIL, 20000, SPRAT_SYMMETRIC);
@@ -154,6 +194,8 @@ int main(void) {
     const test_case tests[] = {TEST(values_take_each_codec),
                                TEST(indices_take_each_width),
                                TEST(far_entries_do_not_spoil_short_indices),
+                               TEST(stored_zeros_are_kept_but_skipped),
+                               TEST(mirror_images_cost_only_the_rows_that_they_reach),
                                TEST(strips_name_their_technique),
                                TEST(symmetry_is_found_to_the_bit),
                                TEST(one_odd_value_is_not_lost),

@@ -24,6 +24,7 @@ INLINE void rows(const sprat_strip *s, const scalar *x, scalar *y, const int ind
             odd = num_fma(value[k + 1], from_base[element(a.col_ind, k + 1, index_bytes)], odd);
         }
         prefetch(value + k, PREFETCH_BYTES);
+        prefetch(a.col_ind, k * index_bytes + PREFETCH_BYTES / 2);
         for (; k < end; k++)
             even = num_fma(value[k], from_base[element(a.col_ind, k, index_bytes)], even);
         y[i] = long_rows ? num_add(even, odd) : even;

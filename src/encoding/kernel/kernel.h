@@ -13,6 +13,10 @@
 #define PASTE(name, suffix) PASTE_(name, suffix)
 #define NAMED(name) PASTE(name, KERNEL_SUFFIX)
 
+/* Further copies of a kernel are worth their code only where a vec is one or two registers of
+ * reals. */
+#define ROOMY (PARTS == 1 && REG_BYTES > 16)
+
 enum { LINE = 64, PREFETCH_BYTES = 3072 };
 
 /* Prefetches never fault, so the address may lie anywhere. */
@@ -131,9 +135,8 @@ INLINE void put_masked(scalar *y, unsigned mask, vec sum, bool add) {
     for (int l = 0; (l) < (tallest); (l)++)                                                        \
         if ((l) < (height))
 
-/* Call body(arguments, height), with the commonest heights, or those up to 6, as constants. That is
- * worth its code only where a vec is one or two registers of reals. */
-#if PARTS == 1 && REG_LANES >= 4 && REG_BYTES > 16
+/* Call body(arguments, height), with the commonest heights, or those up to 6, as constants. */
+#if ROOMY
 #define WITH_COMMON_HEIGHT(height, body, ...)                                                      \
     ((height) == 3   ? body(__VA_ARGS__, 3)                                                        \
      : (height) == 6 ? body(__VA_ARGS__, 6)                                                        \

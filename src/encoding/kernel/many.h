@@ -68,9 +68,8 @@ INLINE int rows_together(const int width) {
     return registers < LANES ? LANES / registers : 1;
 }
 
-/* Defines the kernel NAMED(name) from body(strip, operands, width). Whole widths get their own code
- * only where a vec is one or two registers of reals. */
-#if PARTS == 1 && REG_BYTES > 16
+/* Defines the kernel NAMED(name) from body(strip, operands, width). */
+#if ROOMY
 #define WHOLE_WIDTHS(body, s, m)                                                                   \
     ((m).vectors == 16  ? (body(s, m, 16), true)                                                   \
      : (m).vectors == 8 ? (body(s, m, 8), true)                                                    \

@@ -1,19 +1,38 @@
 /* Sliced ELLPACK: a row in each lane, so there is one loop end for eight rows. */
 #include "encoding/kernel/kernel.h"
 
-/* Steps [step, end). */
-INLINE vec steps_from(size_t step, size_t end, slots v, const void *index, const scalar *x,
-                      const int index_bytes, const sprat_codec codec) {
+/* The next step's indices and slots. */
+typedef struct cursor {
+    const char *index;
+    slots v;
+} cursor;
+
+INLINE void next_columns(size_t column[LANES], cursor *at, const int index_bytes) {
+    load_indices(column, at->index, 0, index_bytes);
+    at->index = settled(at->index + LANES * index_bytes);
+}
+
+/* A constant's slots are one byte of presence bits. */
+INLINE vec next_slots(cursor *at, const sprat_codec codec) {
+    const size_t size = sprat_slot_bytes(codec, sizeof(scalar));
+    const vec value = load_slots(at->v, 0, codec);
+    prefetch_slots(at->v, 0, LANES, codec);
+    at->v.bytes = settled(at->v.bytes + (size ? size * LANES : 1));
+    return value;
+}
+
+INLINE vec slice(cursor *at, size_t steps, const scalar *x, const int index_bytes,
+                 const sprat_codec codec) {
     vec sum = vec_zero();
-    for (; step < end; step++) {
-        size_t at[LANES];
-        load_indices(at, index, step * LANES, index_bytes);
-        prefetch_slots(v, step * LANES, LANES, codec);
-        sum = vec_fma(load_slots(v, step * LANES, codec), vec_gather(x, at), sum);
+    for (const char *end = at->index + steps * LANES * index_bytes; at->index != end;) {
+        size_t column[LANES];
+        next_columns(column, at, index_bytes);
+        sum = vec_fma(next_slots(at, codec), vec_gather(x, column), sum);
     }
     return sum;
 }
 
+/* `settled` keeps GCC from working out all eight addresses first, and spilling them. */
 INLINE void scatter(scalar *y, const uint16_t *row, vec sum, bool add) {
     if (row[LANES - 1] == SPRAT_NO_ROW) {
         scalar lanes[LANES];
@@ -21,6 +40,7 @@ INLINE void scatter(scalar *y, const uint16_t *row, vec sum, bool add) {
         for (int l = 0; row[l] != SPRAT_NO_ROW; l++)
             put(y + row[l], lanes[l], add);
     } else if (add) {
+        row = settled(row);
         UNROLL
         for (int l = 0; l < LANES; l++)
             put(y + row[l], vec_lane(sum, l), true);
@@ -31,18 +51,14 @@ INLINE void scatter(scalar *y, const uint16_t *row, vec sum, bool add) {
     }
 }
 
-INLINE void slices(const sprat_strip *s, const scalar *x, scalar *y, bool add,
+INLINE void slices(const sprat_strip *s, const scalar *x, scalar *y, bool add, bool in_order,
                    const int index_bytes, const sprat_codec codec) {
     const uint16_t *steps = sprat_shape(s), *last = steps + s->groups;
     const uint16_t *row = sprat_section(s, s->order_at);
-    const void *index = settled(sprat_section(s, s->index_at));
-    const slots v = slots_of(s);
-    const bool in_order = s->variant == SPRAT_SLICES_IN_ORDER;
     const scalar *y_end = y + s->rows;
-    for (size_t step = 0; steps < last; steps++) {
-        const size_t end = step + (*steps & ~SPRAT_ALONG);
-        const vec sum = steps_from(step, end, v, index, x, index_bytes, codec);
-        step = end;
+    cursor at = {sprat_section(s, s->index_at), slots_of(s)};
+    for (; steps < last; steps++) {
+        const vec sum = slice(&at, *steps & ~SPRAT_ALONG, x, index_bytes, codec);
         if (in_order) {
             put_masked(y, first_lanes(y_end - y), sum, add);
             y += LANES;
@@ -53,6 +69,15 @@ INLINE void slices(const sprat_strip *s, const scalar *x, scalar *y, bool add,
             row += LANES;
         }
     }
+}
+
+INLINE void general(const sprat_strip *s, const scalar *x, scalar *y, bool add, bool in_order) {
+    if (s->index_bytes == 2)
+        WITH_ANY_CODEC(s->codec, slices, s, x, y, add, in_order, 2);
+    else if (s->index_bytes == 4)
+        WITH_ANY_CODEC(s->codec, slices, s, x, y, add, in_order, 4);
+    else
+        WITH_FLOATS(s->codec, slices, s, x, y, add, in_order, 1);
 }
 
 INLINE vec x_of_rows(const scalar *x, const uint16_t *row) {
@@ -70,38 +95,34 @@ INLINE vec x_of_rows(const scalar *x, const uint16_t *row) {
 /* The mirror images are added one by one, since two lanes may share a column. */
 INLINE void mirrored(const sprat_strip *s, const scalar *x, scalar *y, const sprat_codec codec) {
     const uint16_t *steps = sprat_shape(s), *last = steps + s->groups;
-    const uint16_t *row = sprat_section(s, s->order_at), *index = sprat_section(s, s->index_at);
-    const slots v = slots_of(s);
-    for (size_t k = 0; steps < last; steps++, row += LANES) {
-        size_t at[LANES];
+    const uint16_t *row = sprat_section(s, s->order_at);
+    cursor at = {sprat_section(s, s->index_at), slots_of(s)};
+    for (; steps < last; steps++, row += LANES) {
         const vec own_x = x_of_rows(x, row);
-        prefetch_slots(v, k, LANES, codec);
-        vec sum = vec_mul(load_slots(v, k, codec), own_x);
-        k += LANES;
-        for (const size_t end = k + (size_t)*steps * LANES; k < end; k += LANES, index += LANES) {
-            load_indices(at, index, 0, 2);
-            prefetch_slots(v, k, LANES, codec);
-            const vec value = load_slots(v, k, codec), image = vec_mul(value, own_x);
-            sum = vec_fma(value, vec_gather(x, at), sum);
+        vec sum = vec_mul(next_slots(&at, codec), own_x);
+        for (const char *end = at.index + (size_t)*steps * LANES * 2; at.index != end;) {
+            size_t column[LANES];
+            next_columns(column, &at, 2);
+            const vec value = next_slots(&at, codec), image = vec_mul(value, own_x);
+            sum = vec_fma(value, vec_gather(x, column), sum);
             UNROLL
             for (int l = 0; l < LANES; l++)
-                put(y + at[l], vec_lane(image, l), true);
+                put(y + column[l], vec_lane(image, l), true);
         }
         scatter(y, settled(row), sum, true);
     }
 }
 
 static void one(const sprat_strip *s, const void *x, void *y, bool add) {
+    const bool in_order = s->variant == SPRAT_SLICES_IN_ORDER;
     if (s->variant == SPRAT_SLICES_SOME_ROWS && !add)
         __builtin_memset(y, 0, (size_t)s->rows * sizeof(scalar));
     if (s->flags & SPRAT_MIRRORED)
         WITH_FLOATS(s->codec, mirrored, s, x, y);
-    else if (s->index_bytes == 2)
-        WITH_ANY_CODEC(s->codec, slices, s, x, y, add, 2);
-    else if (s->index_bytes == 4)
-        WITH_ANY_CODEC(s->codec, slices, s, x, y, add, 4);
+    else if (ROOMY && !add && !in_order)
+        general(s, x, y, false, false);
     else
-        WITH_FLOATS(s->codec, slices, s, x, y, add, 1);
+        general(s, x, y, add, in_order);
 }
 
 sprat_many_kernel NAMED(slices_many);
