@@ -29,11 +29,11 @@ static void windows_as_wide_as_an_index_reaches(void) {
             model m = {.rows = 9, .cols = width};
             for (int i = 0; i < m.rows; i++) {
                 model_add(&m, i, i);
-                model_add(&m, i, width - 1 - i);
+                model_add(&m, i, width - 1 - 20 * i);
             }
             model_settle(&m);
             model_set_values(&m, SPRAT_F64, PLAIN);
-            check_techniques(m, "", (task){0});
+            check_techniques(m, "values=plain", (task){0});
         }
 }
 
