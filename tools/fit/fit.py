@@ -37,7 +37,7 @@ def fit(work: Array, cycles: Array, prior: Array) -> Array:
 
 
 def level(cycles: Array, predicted: Array, matrices: list[str]) -> Array:
-    """Take out the machine's drift, which one matrix's techniques share: they are timed in turns."""
+    """Take out the machine's drift, which a matrix's techniques share by taking turns."""
     ratio, names = cycles / predicted, np.array(matrices)
     drift = {name: np.median(ratio[names == name]) for name in set(matrices)}
     calm = np.quantile(list(drift.values()), 0.25)
