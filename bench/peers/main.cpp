@@ -27,8 +27,7 @@ class Contest {
         problem = &problems.back();
         if (step || problems.size() > 1)
             all[0].role = Role::yardstick;
-        if (!settings.peers_only)
-            add_sprat();
+        add_sprat();
         add_peers();
         all.erase(std::remove_if(all.begin(), all.end(), [&](auto &c) { return !is_right(c); }),
                   all.end());

@@ -28,8 +28,6 @@ A LIST is separated by commas and may use * and ?.
   --best-forced     try every technique, and time the best two beside the automatic plan
   --peers LIST      only these peers, or none; the plain loop always runs. They are
                     mkl[-bsr][-col|-sym][-opt], librsb[-sym] and eigen
-  --without LIST    not these peers
-  --peers-only      leave Sprat out
   --rounds N        default 7
   --batch-ms MS     the least length of a timed batch; default 4
   --verbose         every contender's time
@@ -116,7 +114,7 @@ void check_together(const Settings &s) {
 } // namespace
 
 bool Settings::wants(const std::string &peer) const {
-    return (peers.empty() || matches(peers, peer)) && !matches(without, peer);
+    return peers.empty() || matches(peers, peer);
 }
 
 std::optional<Settings> parse(int argc, char **argv) {
@@ -139,8 +137,6 @@ std::optional<Settings> parse(int argc, char **argv) {
         {"force", true, [&](Word w) { s.forced.push_back(w); }},
         {"best-forced", false, [&](Word) { s.best_forced = true; }},
         {"peers", true, [&](Word w) { append_list(s.peers, w); }},
-        {"without", true, [&](Word w) { append_list(s.without, w); }},
-        {"peers-only", false, [&](Word) { s.peers_only = true; }},
         {"rounds", true, [&](Word w) { s.effort.rounds = positive<int>(w); }},
         {"batch-ms", true, [&](Word w) { s.effort.batch_seconds = positive<double>(w) / 1000; }},
         {"verbose", false, [&](Word) { s.verbose = true; }},

@@ -12,8 +12,8 @@ struct Settings {
     int vectors = 1;
     sprat_layout layout = SPRAT_ROW_MAJOR;
     sprat_options options = {};
-    std::vector<std::string> forced, peers, without;
-    bool best_forced = false, peers_only = false, verbose = false;
+    std::vector<std::string> forced, peers;
+    bool best_forced = false, verbose = false;
     Effort effort;
     std::string tsv;
     std::string title; // what is measured, in a few words

@@ -3,10 +3,10 @@
 #include "encoding/walk.h"
 
 /* A band of x should stay in L2, and there should be few enough bands for long streams. */
-static int band_bits(int32_t matrix_cols) { return matrix_cols <= 1 << 22 ? 15 : 16; }
+int sprat_band_bits(int32_t matrix_cols) { return matrix_cols <= 1 << 22 ? 15 : 16; }
 
 int32_t sprat_bins_bands(int32_t matrix_cols) {
-    return (matrix_cols >> band_bits(matrix_cols)) + 1;
+    return (matrix_cols >> sprat_band_bits(matrix_cols)) + 1;
 }
 
 size_t sprat_bins_scratch(int32_t matrix_cols, int32_t entries) {
@@ -29,7 +29,7 @@ static void sort_by_band(const sprat_piece *p, int bits, int32_t bands, uint32_t
 /* A column gets one place, where the rows first need it. So the panel reads each band's part of the
  * stage nearly in order. */
 void sprat_pack_bins(sprat_draft *d, const sprat_piece *p, int32_t *place, uint32_t *scratch) {
-    const int bits = band_bits(p->matrix_cols);
+    const int bits = sprat_band_bits(p->matrix_cols);
     const int32_t bands = sprat_bins_bands(p->matrix_cols);
     sprat_band *band = d->shape = scratch;
     uint32_t *end = scratch + 2 * (size_t)bands, *listed = end + bands + 1;

@@ -14,6 +14,7 @@ size_t sprat_bins_scratch(int32_t matrix_cols, int32_t entries);
 void sprat_pack_bins(sprat_draft *draft, const sprat_piece *piece, int32_t *place,
                      uint32_t *scratch);
 
+int sprat_band_bits(int32_t matrix_cols); /* the packer's bands span 2^bits columns */
 int32_t sprat_bins_bands(int32_t matrix_cols);
 
 /* The column of each place on the stage. */

@@ -1,6 +1,8 @@
 /* The phases of a job: copy x, stage it, multiply, join. */
 #include "run/job.h"
 
+#include "encoding/bins.h"
+
 static void copy_share(void *data, int32_t t) {
     const sprat_job *job = data;
     const int64_t cols = job->plan->cols, first = cols * t / job->threads;
@@ -21,14 +23,21 @@ static int64_t first_delivery(const sprat_job *job, int32_t t) {
     return high;
 }
 
+/* Where most lines of x will be read, a band arrives sooner in order than as it is needed. */
 static void stage_share(void *data, int32_t t) {
     const sprat_job *job = data;
-    const sprat_delivery *d = job->plan->deliveries + first_delivery(job, t);
-    for (const sprat_delivery *end = job->plan->deliveries + first_delivery(job, t + 1); d < end;
-         d++)
-        job->window->stage(job->stage + d->stage_at * job->size,
-                           sprat_from_row(job, job->x, d->first_col).at, d->index, d->count,
+    const sprat_plan *plan = job->plan;
+    const size_t band_bytes =
+        plan->stage_length > plan->cols / 2 ? job->size << sprat_band_bits(plan->cols) : 0;
+    const sprat_delivery *first = plan->deliveries + first_delivery(job, t);
+    const sprat_delivery *end = plan->deliveries + first_delivery(job, t + 1);
+    for (const sprat_delivery *d = first; d < end; d++) {
+        const void *band = sprat_from_row(job, job->x, d->first_col).at;
+        if (d == first || d->first_col != d[-1].first_col)
+            sprat_fetch_to_l2(band, band_bytes);
+        job->window->stage(job->stage + d->stage_at * job->size, band, d->index, d->count,
                            d[1].index);
+    }
     job->window->fence();
 }
 

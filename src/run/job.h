@@ -49,6 +49,12 @@ static inline void *sprat_vector_of(const sprat_job *job, sprat_view v, int32_t 
     return (void *)((uintptr_t)v.at + (uintptr_t)(vector * v.vector_step) * job->size);
 }
 
+/* Prefetches never fault, so the bytes may lie anywhere. */
+static inline void sprat_fetch_to_l2(const void *first, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += 64)
+        __builtin_prefetch((const void *)((uintptr_t)first + at), 0, 2);
+}
+
 void sprat_clear_window(const sprat_job *job, sprat_view w, int64_t rows);
 
 /* w = panel * x, where w starts at the panel's first row. `t` picks the spare scratch. */

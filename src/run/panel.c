@@ -125,8 +125,7 @@ static void use_stage(operands *o, const sprat_panel *panel, const sprat_strip *
         return;
     }
     o->x.at = job->stage + panel->stage_at * job->size;
-    for (size_t at = 0, end = bins->slots * job->size; at < end; at += 64)
-        __builtin_prefetch((char *)o->x.at + at, 0, 2);
+    sprat_fetch_to_l2(o->x.at, bins->slots * job->size);
 }
 
 void sprat_multiply_panel(const sprat_job *job, const sprat_panel *panel, sprat_view w, int32_t t) {
