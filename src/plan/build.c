@@ -147,7 +147,7 @@ static void explain_ranking(sprat_plan *plan, const team *all) {
 
 static sprat_status pack(sprat_plan *plan, const sprat_strategy *s) {
     const sprat_rows *a = s->cuts.a;
-    team all = {s, NULL, sprat_workers(plan->host, (double)a->ptr[a->rows] + a->rows, 8192)};
+    team all = {s, NULL, sprat_workers(plan->host, (double)a->ptr[a->rows] + a->rows, 16384)};
     all.packers = sprat_allocate_zeroed(plan->host, all.count, sizeof *all.packers);
     if (!all.packers)
         return sprat_out_of_memory();

@@ -84,6 +84,7 @@ static int64_t across_seam(const sprat_job *job, int32_t t, bool add) {
 
 static void join_share(void *job, int32_t t) { across_seam(job, t, true); }
 
+/* Threads pay only for the seams beyond the first. */
 void sprat_join_mirrored(const sprat_job *job) {
     enum { WORTH_THREADS = 16384 };
     int64_t rows = 0;
