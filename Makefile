@@ -64,9 +64,12 @@ study:
 	$(PYTHON) bench/make_suite.py $(SIMULATED) --scale $(SIMULATED_SCALE) --only softbody,circuit,uniform
 	$(PYTHON) bench/study/study.py $(LARGE) $(if $(MATRICES),$(REAL)) --simulated $(SIMULATED) $(FLAGS)
 
+# Only the copying takes root, so that the build stays the user's; root may own the last manifest.
+SUDO = $(shell mkdir -p '$(DESTDIR)$(PREFIX)' 2>/dev/null && [ -w '$(DESTDIR)$(PREFIX)' ] || echo sudo)
 install: all
-	cmake --install $(BUILD) --prefix '$(PREFIX)'
-	@[ -n '$(DESTDIR)' ] || [ "$$(id -u)" != 0 ] || PATH=$$PATH:/sbin ldconfig || true
+	@rm -f $(BUILD)/install_manifest.txt
+	$(SUDO) env DESTDIR='$(DESTDIR)' "$$(command -v cmake)" --install $(BUILD) --prefix '$(PREFIX)'
+	@[ -n '$(DESTDIR)' ] || [ "$$($(SUDO) id -u)" != 0 ] || $(SUDO) /sbin/ldconfig || true
 
 clean:
 	rm -rf build

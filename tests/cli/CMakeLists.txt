@@ -9,3 +9,6 @@ foreach(file ${tests})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "SPRAT_COMMAND=$<TARGET_FILE:sprat_command>;PYTHONDONTWRITEBYTECODE=1")
 endforeach()
+
+# pytest exits with 5 when the whole file is skipped, as this one is without its folder.
+set_tests_properties(cli_public_files PROPERTIES SKIP_RETURN_CODE 5)
