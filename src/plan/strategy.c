@@ -52,6 +52,7 @@ static void add_all(sprat_strategy *s, sprat_plan *plan) {
                                             {SPRAT_RUNS, 0},
                                             {SPRAT_ROWS, SPRAT_ROWS_VECTOR},
                                             {SPRAT_SCAN, SPRAT_SCAN_BRANCHLESS}};
+    _Static_assert(sizeof candidates / sizeof *candidates < SPRAT_MOST_RECIPES, "and blocks");
     for (size_t n = 0; n < sizeof candidates / sizeof *candidates; n++)
         add_recipe(s, sprat_recipe_for(candidates[n][0], candidates[n][1]));
     if (!sprat_is_complex(s->values.scalar))
