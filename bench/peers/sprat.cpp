@@ -44,7 +44,7 @@ sprat_product product_of(const Problem &problem) {
 Handle set_up(Contender &subject, const Matrix &a, const void *values,
               const sprat_options &options) {
     Handle handle;
-    std::vector<double> times;
+    std::vector<double> times, peaks;
     for (double spent = 0; times.size() < (options.force ? 1 : 5) && spent < 0.05;) {
         handle.reset();
         const size_t before = reset_peak_memory();
@@ -54,11 +54,12 @@ Handle set_up(Contender &subject, const Matrix &a, const void *values,
             require(sprat_prepare_transpose(handle.get()));
         times.push_back(omp_get_wtime() - start);
         spent += times.back();
-        subject.peak_bytes = std::max(peak_memory(), before) - before;
+        peaks.push_back(double(std::max(peak_memory(), before) - before));
     }
     sprat_info info = {};
     require(sprat_describe(handle.get(), &info));
     subject.setup_seconds = median(times);
+    subject.peak_bytes = size_t(median(peaks));
     subject.plan = info.plan;
     subject.plan_bytes = info.plan_bytes;
     subject.storage_error = options.flags & SPRAT_STORE_F32 ? 0x1p-23 : 0;
