@@ -91,6 +91,16 @@ static inline const sprat_encoding *sprat_encoding_of(int number) {
     return table[number];
 }
 
+/* Rows that are taken one at a time, and are dense enough to touch every line of a window beyond
+ * L1, each draw it from L2 anew. Rows side by side share that. A line costs about a tenth of a
+ * gather. */
+static inline void sprat_count_sweeps(sprat_draft *draft, const sprat_piece *piece, int64_t rows,
+                                      int64_t entries) {
+    const int64_t lines = rows * (piece->cols / SPRAT_LANES);
+    if (piece->cols > 4096 && entries > lines)
+        draft->work[SPRAT_PER_GATHER] += (float)lines / 10;
+}
+
 /* Counts a loop of `length` turns as a surprise if the last one, *previous, was different. */
 static inline void sprat_count_loop(sprat_draft *draft, int32_t *previous, int32_t length) {
     draft->work[SPRAT_PER_SURPRISE] += (float)(length != *previous);

@@ -85,6 +85,7 @@ static void estimate(sprat_draft *d, const sprat_piece *p) {
                           (slices * SPRAT_LANES - rows) * n.shortest;
     count(d, p, slices, n.long_rows, sprat_div_up(slots, SPRAT_LANES) + n.long_steps);
     d->work[SPRAT_PER_SURPRISE] = (float)(sprat_min(spread / 2, slices) + n.long_rows);
+    sprat_count_sweeps(d, p, n.long_rows, (int64_t)n.long_steps * SPRAT_LANES);
 }
 
 /* Lists the rows in [first, end) that have entries, by length, and returns how many. Rows of
@@ -215,6 +216,7 @@ static bool pack(sprat_draft *d, const sprat_piece *p) {
             sprat_count_loop(d, &previous, length);
         }
     count(d, p, listed / SPRAT_LANES, n.long_rows, at.index / SPRAT_LANES);
+    sprat_count_sweeps(d, p, n.long_rows, (int64_t)n.long_steps * SPRAT_LANES);
     return true;
 }
 
