@@ -96,6 +96,21 @@ static void any_form_and_product_on_any_thread_count(void) {
     }
 }
 
+/* So many rows spill from thread to thread that the threads share out adding them. */
+static void wide_seams_on_any_thread_count(void) {
+    model m = {.rows = 16000, .cols = 16000, .symmetry = SPRAT_SYMMETRIC};
+    for (int k = 0; k < 8 * m.rows; k++)
+        model_add(&m, k / 8, k / 8 + random_below(3000));
+    model_settle(&m);
+    model_set_values(&m, SPRAT_F32, PLAIN);
+    arrays given = arrays_of(&m, (form){0});
+    problem p = pose(&m, (task){.alpha = ALPHA_ANY, .more_vectors = 15, .layout = SPRAT_ROW_MAJOR});
+    REQUIRE(check_thread_counts(&given, &m, &p, (sprat_options){.force = "symmetric"}) > 2);
+    problem_free(&p);
+    arrays_free(&given);
+    model_free(&m);
+}
+
 static void thread_count_follows_openmp_at_each_call(void) {
 #ifdef _OPENMP
     const int before = omp_get_max_threads();
@@ -148,11 +163,10 @@ static void small_matrix_stays_on_the_callers_thread(void) {
 }
 
 int main(void) {
-    const test_case tests[] = {TEST(general_bits_on_any_thread_count),
-                               TEST(symmetric_bits_on_any_thread_count),
-                               TEST(any_form_and_product_on_any_thread_count),
-                               TEST(thread_count_follows_openmp_at_each_call),
-                               TEST(one_huge_row_spreads_over_threads),
-                               TEST(small_matrix_stays_on_the_callers_thread)};
+    const test_case tests[] = {
+        TEST(general_bits_on_any_thread_count),         TEST(symmetric_bits_on_any_thread_count),
+        TEST(any_form_and_product_on_any_thread_count), TEST(wide_seams_on_any_thread_count),
+        TEST(thread_count_follows_openmp_at_each_call), TEST(one_huge_row_spreads_over_threads),
+        TEST(small_matrix_stays_on_the_callers_thread)};
     return run_suite(tests, COUNT(tests));
 }
