@@ -3,14 +3,12 @@
 #ifndef SPRAT_BASE_SORT_H
 #define SPRAT_BASE_SORT_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/scalar.h"
 
 /* Sorts places [begin, end) of `arrays`. It is inlined, and the two functions with it. */
-static inline __attribute__((always_inline)) void
-sprat_sort(const void *arrays, int64_t begin, int64_t end,
-           bool (*precedes)(const void *arrays, int64_t j, int64_t k),
-           void (*swap)(const void *arrays, int64_t j, int64_t k)) {
+SPRAT_SPECIALISED void sprat_sort(const void *arrays, int64_t begin, int64_t end,
+                                  bool (*precedes)(const void *arrays, int64_t j, int64_t k),
+                                  void (*swap)(const void *arrays, int64_t j, int64_t k)) {
     for (int64_t gap = end - begin; gap > 1;) {
         gap = gap < 24 ? 1 : gap * 4 / 11 | 1;
         for (int64_t k = begin + gap; k < end; k++)

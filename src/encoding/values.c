@@ -1,5 +1,6 @@
 #include "encoding/values.h"
 
+#include "base/factors.h"
 #include <float.h>
 #include <math.h>
 
@@ -70,9 +71,11 @@ void sprat_survey_values(sprat_values *v, sprat_piece *piece, uint8_t *code) {
                                  : tabulate(v, piece->val, begin, end, code, &zeros, 4)))
         return;
     piece->code = code;
-    v->codecs |= v->size == 2 - zeros ? SPRAT_CODEC_BIT(CONSTANT)
-                 : v->size <= 16      ? SPRAT_CODEC_BIT(SMALL_TABLE)
-                                      : SPRAT_CODEC_BIT(TABLE);
+    /* The table always holds zero, stored or not. */
+    const int distinct = v->size - !zeros;
+    v->codecs |= distinct == 1   ? SPRAT_CODEC_BIT(CONSTANT)
+                 : v->size <= 16 ? SPRAT_CODEC_BIT(SMALL_TABLE)
+                                 : SPRAT_CODEC_BIT(TABLE);
     v->finite = true;
     for (int i = 0; i < v->size; i++)
         v->finite &= isfinite(table_value(v, i)) != 0;
@@ -88,10 +91,9 @@ size_t sprat_table_bytes(const sprat_values *v, sprat_codec codec) {
 
 /* Without a branch, since fill comes at random. */
 static inline const void *value_or_zero(const void *from, uint32_t source, size_t size) {
-    static const double zero[2];
     const uintptr_t value = (uintptr_t)from + source * size,
                     fill = -(uintptr_t)(source == UINT32_MAX);
-    return (const void *)((value & ~fill) | ((uintptr_t)zero & fill));
+    return (const void *)((value & ~fill) | ((uintptr_t)sprat_zero() & fill));
 }
 
 static inline void copy_slots(char *to, const void *from, const uint32_t *source, size_t count,

@@ -14,8 +14,8 @@ typedef struct sprat_packer {
     sprat_ranking ranking; /* of the last run of rows */
     sprat_chunk *first, *last;
     int64_t strips;
-    size_t most_bytes,
-        last_bytes; /* a strip above most_bytes, unless that is 0, is only measured */
+    size_t most_bytes; /* unless 0, a larger strip is only measured */
+    size_t last_bytes;
     int64_t entries_left, entries_done, bytes_done; /* to size the next chunk */
     int64_t cycles[SPRAT_MOST_RECIPES];             /* predicted, had each been forced */
     double work[SPRAT_TERM_COUNT];

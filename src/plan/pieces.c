@@ -193,9 +193,11 @@ SPRAT_SPECIALISED void copy_row(copy *to, const sprat_cuts *cuts, int32_t i, spr
     if (part.kind == SPRAT_PART_MIRRORED) {
         const int64_t k = sprat_find_column(a->col, mirrored.begin, mirrored.end, i);
         append_all(to, a, (span){k, mirrored.end}, size);
-    } else if (is_huge(cuts, i)) {
         return;
-    } else if (part.kind >= SPRAT_PART_ZEROS) {
+    }
+    if (is_huge(cuts, i))
+        return;
+    if (part.kind >= SPRAT_PART_ZEROS) {
         append(to, a, row, part, true, size);
     } else {
         append(to, a, (span){row.begin, mirrored.begin}, part, false, size);

@@ -2,6 +2,7 @@
 #ifndef SPRAT_PLAN_PIECES_H
 #define SPRAT_PLAN_PIECES_H
 
+#include "base/factors.h"
 #include "base/rows.h"
 #include "encoding/encoding.h"
 
@@ -54,8 +55,7 @@ bool sprat_take_part(sprat_piece *piece, const sprat_host *host, sprat_buffer *b
                      const sprat_cuts *cuts, int32_t first, int32_t end, sprat_part part);
 
 static inline bool sprat_is_plus_zero(const void *value, size_t size) {
-    static const double zero[2];
-    return memcmp(value, zero, size) == 0;
+    return memcmp(value, sprat_zero(), size) == 0;
 }
 
 /* `ptr` must outlive the piece. */

@@ -85,7 +85,6 @@ int32_t sprat_mirror_panels(const sprat_rows *a, int32_t distance) {
     const int64_t entries = a->ptr[a->rows];
     int64_t panels = entries > 16384 ? 2 : 1;
     while ((panels < 64 && entries / (2 * panels) >= 100000) ||
-
            a->rows / (2 * panels) >= sprat_max(2 * (int64_t)distance, 8192))
         panels *= 2;
     return (int32_t)panels;

@@ -9,7 +9,7 @@
 sprat_status sprat_decide(sprat_strategy *strategy, sprat_plan *plan, const sprat_rows *a,
                           const sprat_request *request);
 
-/* Into how many panels of equal cost a mirrored plan is grouped. */
+/* The fewest panels of equal cost into which a mirrored plan is grouped. */
 int32_t sprat_mirror_panels(const sprat_rows *a, int32_t distance);
 
 /* Append a line to plan->why, and a technique to plan->runners_up, while there is room. */

@@ -19,14 +19,10 @@ static stretches stretches_of(const sprat_job *job, sprat_view w, int64_t rows) 
                                       : (stretches){rows, job->vectors, w.row_step * job->size};
 }
 
-static inline void clear_rows(const sprat_job *job, sprat_view w, int64_t rows) {
+void sprat_clear_window(const sprat_job *job, sprat_view w, int64_t rows) {
     const stretches s = stretches_of(job, w, rows);
     for (int64_t n = 0; n < s.count; n++)
         memset((char *)w.at + n * s.step, 0, s.length * job->size);
-}
-
-void sprat_clear_window(const sprat_job *job, sprat_view w, int64_t rows) {
-    clear_rows(job, w, rows);
 }
 
 static inline bool all_finite(const sprat_job *job, sprat_view w, int64_t rows) {
@@ -40,11 +36,11 @@ static inline bool all_finite(const sprat_job *job, sprat_view w, int64_t rows) 
 /* A panel writes its own rows and its spills. A mirrored kernel also rewrites a few after each. */
 static void clear_panel(const sprat_job *job, const sprat_panel *panel, sprat_view w,
                         int32_t after) {
-    clear_rows(job, w, panel->rows + after);
+    sprat_clear_window(job, w, panel->rows + after);
     for (int64_t k = panel->first_outgoing; k < panel[1].first_outgoing; k++) {
         const sprat_spill spill = job->plan->outgoing[k];
-        clear_rows(job, sprat_from_row(job, w, spill.first_row - panel->first_row),
-                   spill.rows + after);
+        sprat_clear_window(job, sprat_from_row(job, w, spill.first_row - panel->first_row),
+                           spill.rows + after);
     }
 }
 

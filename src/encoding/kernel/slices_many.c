@@ -67,7 +67,6 @@ INLINE void several_general(const sprat_strip *s, const sprat_many m, const int 
             UNROLL
             for (int l = 0; l < together; l++) {
                 const int32_t i = in_order || along ? slice * LANES + first + l : row[first + l];
-
                 if (along)
                     total = across_add(total, sum[l]);
                 else if (i < rows)
