@@ -27,14 +27,15 @@ static int64_t first_delivery(const sprat_job *job, int32_t t) {
 static void stage_share(void *data, int32_t t) {
     const sprat_job *job = data;
     const sprat_plan *plan = job->plan;
-    const size_t band_bytes =
-        plan->stage_length > plan->cols / 2 ? job->size << sprat_band_bits(plan->cols) : 0;
+    const int64_t ahead =
+        plan->stage_length > plan->cols / 2 ? (int64_t)1 << sprat_band_bits(plan->cols) : 0;
     const sprat_delivery *first = plan->deliveries + first_delivery(job, t);
     const sprat_delivery *end = plan->deliveries + first_delivery(job, t + 1);
     for (const sprat_delivery *d = first; d < end; d++) {
         const void *band = sprat_from_row(job, job->x, d->first_col).at;
+        const int64_t left = (int64_t)plan->cols - d->first_col;
         if (d == first || d->first_col != d[-1].first_col)
-            sprat_fetch_to_l2(band, band_bytes);
+            sprat_fetch(job, band, ahead < left ? ahead : left);
         job->window->stage(job->stage + d->stage_at * job->size, band, d->index, d->count,
                            d[1].index);
     }

@@ -49,10 +49,11 @@ static inline void *sprat_vector_of(const sprat_job *job, sprat_view v, int32_t 
     return (void *)((uintptr_t)v.at + (uintptr_t)(vector * v.vector_step) * job->size);
 }
 
-/* Prefetches never fault, so the bytes may lie anywhere. */
-static inline void sprat_fetch_to_l2(const void *first, size_t bytes) {
-    for (size_t at = 0; at < bytes; at += 64)
-        __builtin_prefetch((const void *)((uintptr_t)first + at), 0, 2);
+/* Brings scalars into the cache with loads: AMD's cores drop much of a long burst of prefetches. */
+static inline void sprat_fetch(const sprat_job *job, const void *first, int64_t count) {
+    const volatile char *bytes = first;
+    for (int64_t at = 0, end = count * (int64_t)job->size; at < end; at += 64)
+        (void)bytes[at];
 }
 
 void sprat_clear_window(const sprat_job *job, sprat_view w, int64_t rows);

@@ -121,7 +121,7 @@ static void use_stage(operands *o, const sprat_panel *panel, const sprat_strip *
         return;
     }
     o->x.at = job->stage + panel->stage_at * job->size;
-    sprat_fetch_to_l2(o->x.at, bins->slots * job->size);
+    sprat_fetch(job, o->x.at, bins->slots);
 }
 
 void sprat_multiply_panel(const sprat_job *job, const sprat_panel *panel, sprat_view w, int32_t t) {
