@@ -17,10 +17,10 @@ sprat_model sprat_model_for(sprat_cpu cpu, sprat_scalar scalar) {
 }
 
 /* As for two cores, each with its own L2, and with half of L3 free. Intel's server cores draw less
- * from L3 and memory than others do. */
+ * from L3 than others do. */
 double sprat_cycles_per_byte(const sprat_model *model, double footprint) {
     const bool intel = model->cpu.family == SPRAT_INTEL_CPU;
-    const double l2 = 0.05, l3 = intel ? 0.14 : 0.07, memory = intel ? 0.28 : 0.15;
+    const double l2 = 0.05, l3 = intel ? 0.14 : 0.07, memory = 0.28;
     const double in_l2 = fmin(1, 1.4 * (double)model->cpu.l2_bytes / (footprint + 1));
     const double in_l3 = fmax(in_l2, fmin(1, 0.5 * (double)model->cpu.l3_bytes / (footprint + 1)));
     return in_l2 * l2 + (in_l3 - in_l2) * l3 + (1 - in_l3) * memory;
