@@ -73,8 +73,9 @@ def test_the_examples_in_the_help_run(command):
 @pytest.mark.parametrize("page", ["command.md", "files.md", "local-store.md"])
 def test_the_examples_in_the_docs_run(page):
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)
-    assert blocks
-    shell("".join(blocks))
+    examples = [block for block in blocks if "sprat-saved" not in block]  # the rest are benchmarks
+    assert examples
+    shell("".join(examples))
 
 
 @pytest.mark.parametrize("page", ["docs/command.md", "cli/sprat.1"])
