@@ -1,4 +1,4 @@
-# The sprat command. It sees only the public headers.
+# The sprat command. It sees only the public headers, and the inline src/base/new_file.h.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cuda/run.c)

@@ -1,45 +1,36 @@
+#include "../src/base/new_file.h"
 #include "fail.h"
 #include "progress.h"
 #include "report/page.h"
 
-#include <errno.h>
 #include <fnmatch.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-/* A new file beside `path`, whose name `temporary` receives. */
-static FILE *create_beside(const char *path, char temporary[PATH_MAX]) {
-    const mode_t mask = umask(0);
-    umask(mask);
-    snprintf(temporary, PATH_MAX, "%s.XXXXXX", path);
-    const int descriptor = mkstemp(temporary);
-    if (descriptor < 0)
-        fail("%s: %s", path, strerror(errno));
-    fchmod(descriptor, 0666 & ~mask);
-    return fdopen(descriptor, "w");
-}
-
-/* Before the measuring, so that none is wasted. */
+/* Before the measuring, so that none is wasted. A pipe's reader would take a trial for the page. */
 static void check_output(const char *path) {
-    char temporary[PATH_MAX];
+    sprat_new_file trial;
+    struct stat old;
     if (fnmatch("*.html", path, FNM_CASEFOLD) && fnmatch("*.htm", path, FNM_CASEFOLD))
         misuse("the output is a web page, which '%s' would hide; end it in .html", path);
-    fclose(create_beside(path, temporary));
-    unlink(temporary);
+    if (!stat(path, &old) && S_ISFIFO(old.st_mode))
+        return;
+    sprat_new_file_open(&trial, path);
+    if (trial.error)
+        fail("%s: %s", path, strerror(trial.error));
+    trial.error = ECANCELED;
+    sprat_new_file_close(&trial);
 }
 
 static void save_page(const dossier *d, const char *path) {
-    char temporary[PATH_MAX];
-    FILE *file = create_beside(path, temporary);
-    write_page(file, d);
-    if ((ferror(file) | fclose(file)) || rename(temporary, path)) {
-        const int error = errno;
-        unlink(temporary);
-        fail("%s: %s", path, strerror(error));
+    sprat_new_file file;
+    sprat_new_file_open(&file, path);
+    FILE *stream = sprat_new_file_stream(&file);
+    if (stream) {
+        write_page(stream, d);
+        sprat_new_file_note(&file, ferror(stream));
+        sprat_new_file_note(&file, fclose(stream));
     }
+    if (sprat_new_file_close(&file))
+        fail("%s: %s", path, strerror(file.error));
 }
 
 static void run(const settings *s) {

@@ -1,4 +1,4 @@
-# libsprat-io, shared (sprat::io) and static (sprat::io_static). It needs only sprat.h of libsprat.
+# libsprat-io, shared (sprat::io) and static (sprat::io_static). It links nothing of libsprat.
 
 find_package(LibArchive REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)

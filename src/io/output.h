@@ -2,17 +2,12 @@
 #ifndef SPRAT_IO_OUTPUT_H
 #define SPRAT_IO_OUTPUT_H
 
+#include "base/new_file.h"
 #include "io/error.h"
-
-#include <limits.h>
-#include <stdbool.h>
 
 typedef struct sprat_output {
     const char *name;
-    char target[PATH_MAX];         /* the file to replace at the end; empty for a stream */
-    char temporary[PATH_MAX + 48]; /* beside it; empty while the new file has no name */
-    int descriptor;
-    int error; /* the first errno */
+    sprat_new_file file;
     struct archive *archive;
 } sprat_output;
 

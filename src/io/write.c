@@ -30,10 +30,10 @@ static sprat_status write_lines(const char *path, const char *header, int header
             const size_t bytes = failed ? 0 : (size_t)(print(what, first, last, text) - text);
 #pragma omp ordered
             {
-                if (!text && !output.error)
-                    output.error = ENOMEM;
+                if (!text && !output.file.error)
+                    output.file.error = ENOMEM;
                 sprat_output_write(&output, text, bytes);
-                failed = output.error;
+                failed = output.file.error;
             }
         }
         free(text);

@@ -2,9 +2,8 @@
 #ifndef SPRAT_SAVED_FILE_H
 #define SPRAT_SAVED_FILE_H
 
-#include <limits.h>
+#include "base/new_file.h"
 #include <sprat.h>
-#include <stdio.h>
 
 typedef struct sprat_origin {
     const char *name;   /* for messages */
@@ -20,12 +19,11 @@ void sprat_origin_close(const sprat_origin *from);
 int sprat_origin_read(const sprat_origin *from, void *to, uint64_t at, size_t bytes);
 sprat_status sprat_cannot_read(const char *name, int error);
 
-/* A file that replaces `path` only once it is whole. */
+/* After a failure, writes do nothing, and closing reports it. */
 typedef struct sprat_sink {
     char *memory; /* the next place to write; NULL: write the file */
-    FILE *file;
-    int error; /* the first errno; later calls do nothing */
-    char target[PATH_MAX], temporary[PATH_MAX + 32];
+    sprat_new_file file;
+    FILE *stream;
 } sprat_sink;
 
 void sprat_sink_open(sprat_sink *to, const char *path);

@@ -54,7 +54,7 @@ static void write_directory(const sprat_plan *plan, sprat_bookmark *directory) {
 static void write_records(const sprat_plan *plan, sprat_sink *to) {
     static const char zeros[64];
     uint64_t at = sizeof(sprat_saved_header);
-    for (int64_t k = 0; k < plan->strip_count && !to->error; k++) {
+    for (int64_t k = 0; k < plan->strip_count && !to->file.error; k++) {
         sprat_frame frame = frame_of(plan, k);
         frame.checksum = sprat_checksum(plan->strips[k], frame.payload, at);
         sprat_sink_write(to, &frame, sizeof frame);

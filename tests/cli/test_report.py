@@ -2,6 +2,8 @@
 
 import os
 import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -108,3 +110,20 @@ def test_the_output_file():
     assert "bad.mtx:" in refusal("report", save("bad.mtx", BANNER + "2 2 1\n"), "-o", "r.html")
     assert Path("r.html").read_text().endswith("</html>\n")
     assert sorted(os.listdir()) == ["a.mtx", "bad.mtx", "r.html"]
+
+
+def test_the_output_keeps_a_link_and_its_permissions():
+    Path(save("private.html", "old")).chmod(0o600)
+    os.symlink("private.html", "link.html")
+    sprat("report", save("a.mtx", BANNER + "2 2 0\n"), "-o", "link.html")
+    assert Path("link.html").is_symlink() and os.stat("private.html").st_mode & 0o777 == 0o600
+    assert Path("private.html").read_text().endswith("</html>\n")
+
+
+def test_the_output_may_be_a_named_pipe():
+    os.mkfifo("pipe.html")
+    with subprocess.Popen(["timeout", "300", "cat", "pipe.html"], stdout=subprocess.PIPE) as reader:
+        with ThreadPoolExecutor() as pool:
+            page = pool.submit(reader.stdout.read)
+            sprat("report", save("a.mtx", BANNER + "2 2 0\n"), "-o", "pipe.html")
+    assert page.result().endswith(b"</html>\n") and Path("pipe.html").is_fifo()

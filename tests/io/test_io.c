@@ -92,6 +92,7 @@ static void bad_arrays_leave_the_old_file(void **state) {
         assert_int_equal(sprat_write_matrix(&bad[i], PATH), SPRAT_ERROR_INPUT);
     assert_int_equal(sprat_write_matrix(NULL, PATH), SPRAT_ERROR_ARGUMENT);
     assert_int_equal(sprat_write_vector(&(sprat_vector){.length = 1}, PATH), SPRAT_ERROR_ARGUMENT);
+    assert_int_equal(sprat_write_vector(&(sprat_vector){0}, ""), SPRAT_ERROR_IO);
     assert_saved("old");
 }
 
