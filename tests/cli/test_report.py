@@ -122,8 +122,10 @@ def test_the_output_keeps_a_link_and_its_permissions():
 
 def test_the_output_may_be_a_named_pipe():
     os.mkfifo("pipe.html")
-    with subprocess.Popen(["timeout", "300", "cat", "pipe.html"], stdout=subprocess.PIPE) as reader:
-        with ThreadPoolExecutor() as pool:
-            page = pool.submit(reader.stdout.read)
-            sprat("report", save("a.mtx", BANNER + "2 2 0\n"), "-o", "pipe.html")
+    with (
+        subprocess.Popen(["timeout", "300", "cat", "pipe.html"], stdout=subprocess.PIPE) as reader,
+        ThreadPoolExecutor() as pool,
+    ):
+        page = pool.submit(reader.stdout.read)
+        sprat("report", save("a.mtx", BANNER + "2 2 0\n"), "-o", "pipe.html")
     assert page.result().endswith(b"</html>\n") and Path("pipe.html").is_fifo()
