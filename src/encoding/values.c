@@ -1,6 +1,7 @@
 #include "encoding/values.h"
 
 #include "base/factors.h"
+#include "base/prefetch.h"
 #include <float.h>
 #include <math.h>
 
@@ -96,28 +97,50 @@ static inline const void *value_or_zero(const void *from, uint32_t source, size_
     return (const void *)((value & ~fill) | ((uintptr_t)sprat_zero() & fill));
 }
 
-static inline void copy_slots(char *to, const void *from, const uint32_t *source, size_t count,
-                              const size_t size) {
-    for (size_t k = 0; k < count; k++)
-        memcpy(to + k * size, value_or_zero(from, source[k], size), size);
+typedef enum conversion { AS_IS, TO_FLOAT, ROUNDED } conversion;
+
+SPRAT_SPECIALISED void copy_slot(char *to, const void *from, size_t size, conversion how) {
+    if (how == TO_FLOAT)
+        *(float *)to = (float)*(const double *)from;
+    else if (how == ROUNDED)
+        *(double *)to = (float)*(const double *)from;
+    else
+        memcpy(to, from, size);
+}
+
+/* Slots take their values in an order that hides the stream from the processor, so it is fetched
+ * ahead from the first slot's value on. */
+SPRAT_SPECIALISED void copy_slots(sprat_strip *s, const void *from, const uint32_t *source,
+                                  const size_t size, const conversion how) {
+    const size_t count = s->slots, slot_size = how == TO_FLOAT ? sizeof(float) : size;
+    const size_t group = 64 / size, first = count ? source[0] : 0;
+    char *to = (char *)s + s->values_at;
+    size_t k = 0;
+    for (; k + group <= count; k += group) {
+        sprat_prefetch_far(source + k, SPRAT_FAR_BYTES / 2);
+        sprat_prefetch_far(to + k * slot_size, SPRAT_FAR_BYTES);
+        sprat_prefetch_far(from, (first + k) * size + SPRAT_FAR_BYTES);
+        for (size_t l = 0; l < group; l++)
+            copy_slot(to + (k + l) * slot_size, value_or_zero(from, source[k + l], size), size,
+                      how);
+    }
+    for (; k < count; k++)
+        copy_slot(to + k * slot_size, value_or_zero(from, source[k], size), size, how);
 }
 
 void sprat_write_slots(sprat_strip *s, sprat_scalar scalar, bool rounds, const void *from,
                        const uint32_t *source) {
-    void *to = (char *)s + s->values_at;
-    const size_t count = s->slots, size = sprat_scalar_bytes(scalar);
+    const size_t size = sprat_scalar_bytes(scalar);
     if (s->codec == SPRAT_FLOAT)
-        for (size_t k = 0; k < count; k++)
-            ((float *)to)[k] = (float)*(const double *)value_or_zero(from, source[k], 8);
+        copy_slots(s, from, source, 8, TO_FLOAT);
     else if (rounds)
-        for (size_t k = 0; k < count; k++)
-            ((double *)to)[k] = (float)*(const double *)value_or_zero(from, source[k], 8);
+        copy_slots(s, from, source, 8, ROUNDED);
     else if (size == 8)
-        copy_slots(to, from, source, count, 8);
+        copy_slots(s, from, source, 8, AS_IS);
     else if (size == 4)
-        copy_slots(to, from, source, count, 4);
+        copy_slots(s, from, source, 4, AS_IS);
     else
-        copy_slots(to, from, source, count, 16);
+        copy_slots(s, from, source, 16, AS_IS);
 }
 
 static void write_table(sprat_strip *s, const sprat_values *v) {
