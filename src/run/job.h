@@ -5,6 +5,9 @@
 #include "base/factors.h"
 #include "run/shares.h"
 
+/* So much stays in the caches, where prefetching from afar only costs instructions. */
+enum { SPRAT_CACHED_BYTES = 8 << 20 };
+
 typedef struct sprat_job {
     const sprat_plan *plan;
     const sprat_window_kernels *window;
@@ -14,6 +17,7 @@ typedef struct sprat_job {
     bool direct;    /* kernels write straight into z */
     bool skip;      /* alpha is 0 */
     bool scales;    /* alpha is not 1, or the sums are conjugated */
+    bool far;       /* a thread's strips and vectors do not stay in the caches */
     bool backwards;
     bool copies_x;
     bool timed;            /* for the shares */

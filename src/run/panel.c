@@ -3,9 +3,6 @@
 #include "encoding/walk.h"
 #include "run/job.h"
 
-/* Vectors up to this size stay in the caches, where prefetching them only costs instructions. */
-enum { CACHED_BYTES = 8 << 20 };
-
 /* A window as `count` stretches of `length` adjacent scalars, `step` bytes apart. */
 typedef struct stretches {
     int64_t count, length;
@@ -87,7 +84,7 @@ static void multiply_row_major(operands *o, const sprat_strip *s, sprat_view x, 
         return;
     }
     const int64_t scalars = ((int64_t)job->plan->rows + job->plan->cols) * job->vectors;
-    const bool beyond_cache = scalars * (int64_t)job->size > CACHED_BYTES;
+    const bool beyond_cache = scalars * (int64_t)job->size > SPRAT_CACHED_BYTES;
     const void *values = sprat_section(s, s->values_at);
     if (s->codec != SPRAT_PLAIN) {
         job->window->decode(s, o->decoded);
@@ -106,7 +103,8 @@ static void multiply_strip(operands *o, const sprat_strip *s, bool add) {
         multiply_row_major(o, s, x, y, add);
         return;
     }
-    sprat_kernel *kernel = job->plan->kernels->encoding[s->encoding]->one;
+    const sprat_encoding_kernels *kernels = job->plan->kernels->encoding[s->encoding];
+    sprat_kernel *kernel = job->far && kernels->far ? kernels->far : kernels->one;
     for (int32_t v = 0; v < job->vectors; v++)
         kernel(s, sprat_vector_of(job, x, v), sprat_vector_of(job, y, v), add);
 }

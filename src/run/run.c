@@ -44,6 +44,8 @@ static void describe_job(sprat_job *job, const call *c, int64_t first, int32_t v
                        .given_x = view_of(c, p->x, p->ldx, first),
                        .update = {c->alpha, c->beta, view_of(c, p->y, p->ldz, first),
                                   view_of(c, p->z, p->ldz, first), vectors, conjugate}};
+    const int64_t vector_bytes = ((int64_t)plan->rows + plan->cols) * (int64_t)job->size;
+    job->far = (plan->bytes + vector_bytes * vectors) / job->threads > SPRAT_CACHED_BYTES;
     job->x = job->given_x;
     job->scales = conjugate || !is_one(plan->scalar, c->alpha);
     job->direct = !plan->mirrored && !job->scales && !c->transpose &&

@@ -106,11 +106,47 @@ static void every_codec_and_index_width(void) {
     }
 }
 
+/* Empty rows and columns lengthen the vectors to 9 MiB. One thread then takes the kernels for
+ * strips that come from memory, and two take the others. */
+static void far_kernels_give_the_same_bits(void) {
+    static const char *const techniques[] = {"slices unsorted",   "slices sorted",
+                                             "slices symmetric",  "runs",
+                                             "runs symmetric",    "nodes",
+                                             "blocks r=3 c=3",    "blocks r=5 c=2",
+                                             "diagonals varying", "diagonals symmetric",
+                                             "diagonals uniform"};
+    for (int k = 0; k < COUNT(techniques) * 3; k++) {
+        const char *technique = techniques[k / 3];
+        const sprat_scalar scalar = k % 3 == 2 ? SPRAT_F32 : SPRAT_F64;
+        if (!sampled())
+            continue;
+        model m =
+            make_random(61, 61, 85, needs_symmetry(technique) ? SPRAT_SYMMETRIC : SPRAT_GENERAL);
+        m.rows = m.cols = (int32_t)((9 << 20) / 2 / scalar_bytes(scalar));
+        model_set_values(&m, scalar,
+                         needs_few_values(technique) ? BY_DIAGONAL
+                         : k % 3                     ? EXACT_FLOATS
+                                                     : PLAIN);
+        crew record = {0};
+        sprat_matrix *far = create(&m, (sprat_options){.force = technique, .threads = 1});
+        sprat_matrix *near = create(
+            &m, (sprat_options){.force = technique, .threads = 2, .tasks = crew_tasks(&record)});
+        REQUIRE(far && near && uses_technique(far, technique) && describe(near).threads == 2);
+        problem p = pose(&m, (task){0});
+        REQUIRE(solve(&p, far, AT_START) == solve(&p, near, AT_END));
+        problem_free(&p);
+        sprat_free(far);
+        sprat_free(near);
+        model_free(&m);
+    }
+}
+
 int main(void) {
     enum { SKIPPED = 77 };
     if (!use_isa())
         return puts("this processor lacks the instruction set in SPRAT_ISA"), SKIPPED;
     const test_case tests[] = {TEST(every_technique_around_its_tile), TEST(every_block_shape),
-                               TEST(every_codec_and_index_width)};
+                               TEST(every_codec_and_index_width),
+                               TEST(far_kernels_give_the_same_bits)};
     return run_suite(tests, COUNT(tests));
 }

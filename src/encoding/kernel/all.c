@@ -13,4 +13,4 @@ const sprat_kernels PASTE(all, KERNEL_SUFFIX) = {{SPRAT_ENCODINGS(ENTRY)},
                                                  &PASTE(window, KERNEL_SUFFIX)};
 
 /* A bins strip holds no entries: the runner stages x for it. */
-const sprat_encoding_kernels PASTE(bins, KERNEL_SUFFIX) = {NULL, NULL};
+const sprat_encoding_kernels PASTE(bins, KERNEL_SUFFIX) = {0};

@@ -38,13 +38,14 @@ INLINE vec blocks_3x3(slots v, const void *index, size_t b, size_t count, const 
 enum { THREE_BY_THREE, LOW, TALL };
 
 INLINE void blocks(const sprat_strip *s, const scalar *x, scalar *y, bool add, const int kind,
-                   const int index_bytes, const sprat_codec codec) {
+                   const bool far, const int index_bytes, const sprat_codec codec) {
     const uint16_t *count = sprat_shape(s);
     const void *index = settled(sprat_section(s, s->index_at));
-    const slots v = slots_of(s);
+    const slots v = slots_of(s, far);
     const int32_t rows = s->rows, r = s->r, c = s->c;
     size_t b = 0;
     for (int32_t i = 0; i < rows; i += r, b += *count++) {
+        prefetch_indices(v, index, b, index_bytes);
         const vec sum = kind == THREE_BY_THREE
                             ? blocks_3x3(v, index, b, *count, x, index_bytes, codec)
                             : any_blocks(v, index, b, *count, x, r, c, index_bytes, codec);
@@ -53,26 +54,29 @@ INLINE void blocks(const sprat_strip *s, const scalar *x, scalar *y, bool add, c
     }
 }
 
-INLINE void with_shape(const sprat_strip *s, const scalar *x, scalar *y, bool add,
+INLINE void with_shape(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far,
                        const int index_bytes, const sprat_codec codec) {
     if (s->r == 3 && s->c == 3)
-        blocks(s, x, y, add, THREE_BY_THREE, index_bytes, codec);
+        blocks(s, x, y, add, THREE_BY_THREE, far, index_bytes, codec);
     else if (s->r <= LANES / 2)
-        blocks(s, x, y, add, LOW, index_bytes, codec);
+        blocks(s, x, y, add, LOW, far, index_bytes, codec);
     else
-        blocks(s, x, y, add, TALL, index_bytes, codec);
+        blocks(s, x, y, add, TALL, far, index_bytes, codec);
 }
 
-static void one(const sprat_strip *s, const void *x, void *y, bool add) {
+INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far) {
     if (s->index_bytes == 2)
-        WITH_FLOATS(s->codec, with_shape, s, x, y, add, 2);
+        WITH_FLOATS(s->codec, with_shape, s, x, y, add, far, 2);
     else
-        WITH_FLOATS(s->codec, with_shape, s, x, y, add, 4);
+        WITH_FLOATS(s->codec, with_shape, s, x, y, add, far, 4);
 }
+
+DEFINE_NEAR_AND_FAR(multiply)
 
 sprat_many_kernel NAMED(blocks_many);
 
-const sprat_encoding_kernels NAMED(blocks) = {one, SPRAT_IF_HOSTED(NAMED(blocks_many))};
+const sprat_encoding_kernels NAMED(blocks) = {one, SPRAT_IF_HOSTED(NAMED(blocks_many)),
+                                              SPRAT_IF_HOSTED(one_far)};
 #else
-const sprat_encoding_kernels NAMED(blocks) = {NULL, NULL};
+const sprat_encoding_kernels NAMED(blocks) = {0};
 #endif

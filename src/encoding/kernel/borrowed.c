@@ -59,4 +59,4 @@ INLINE void several(const sprat_strip *s, const sprat_many m, const int width) {
 
 DEFINE_MANY(borrowed_many, several)
 
-const sprat_encoding_kernels NAMED(borrowed) = {one, NAMED(borrowed_many)};
+const sprat_encoding_kernels NAMED(borrowed) = {.one = one, .many = NAMED(borrowed_many)};

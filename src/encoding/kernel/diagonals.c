@@ -3,7 +3,12 @@
 #include "encoding/kernel/kernel.h"
 
 /* x is read along the last diagonal first, and y is written for the first time. */
-INLINE void prefetch_vectors(const scalar *x, const scalar *y) {
+INLINE void prefetch_vectors(const scalar *x, const scalar *y, const bool far) {
+    if (far) {
+        prefetch_far_vec(x, 0);
+        prefetch_far_vec(y, 0);
+        return;
+    }
     UNROLL
     for (size_t line = 0; line < sizeof(vec); line += LINE) {
         prefetch(x, PREFETCH_BYTES / 2 + line);
@@ -45,10 +50,10 @@ INLINE bool needs_masks(const sprat_diagonal *diagonal, size_t count) {
 }
 
 INLINE void varying(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool mirrored,
-                    const sprat_codec codec) {
+                    const bool far, const sprat_codec codec) {
     const sprat_stretch *stretch = sprat_shape(s), *end = stretch + s->groups;
     const sprat_diagonal *patterns = sprat_section(s, s->index_at);
-    const slots v = slots_of(s);
+    const slots v = slots_of(s, far);
     const int32_t rows = s->rows;
     int32_t i = 0;
     for (size_t k = 0; stretch < end; stretch++) {
@@ -63,13 +68,13 @@ INLINE void varying(const sprat_strip *s, const scalar *x, scalar *y, bool add, 
             UNROLL
             for (int t = 0; t < 2; t++) {
                 scalar *to = y + i + t * LANES;
-                prefetch_vectors(x + i + t * LANES + lead, to);
+                prefetch_vectors(x + i + t * LANES + lead, to, far);
                 vec_store(to, add ? vec_add(vec_load(to), sum[t]) : sum[t]);
             }
         }
         for (; n > 0; n--, i += LANES, k += count * LANES) {
             vec sum = vec_zero();
-            prefetch_vectors(x + i + lead, y + i);
+            prefetch_vectors(x + i + lead, y + i, far);
             varying_slices(&sum, diagonal, count, v, k, x + i, y + i, 1, true, mirrored, codec);
             put_masked(y + i, first_lanes(rows - i), sum, add);
         }
@@ -78,13 +83,14 @@ INLINE void varying(const sprat_strip *s, const scalar *x, scalar *y, bool add, 
 
 /* `together` slices share each diagonal's offset, mask and value. */
 INLINE void uniform_slices(const sprat_diagonal *diagonal, const scalar *value, size_t count,
-                           const scalar *x, scalar *y, int32_t rows, bool add, const int together) {
+                           const scalar *x, scalar *y, int32_t rows, bool add, const bool far,
+                           const int together) {
     vec sum[4];
     const int32_t lead = count ? diagonal[count - 1].offset : 0;
     UNROLL
     for (int t = 0; t < together; t++) {
         sum[t] = vec_zero();
-        prefetch_vectors(x + t * LANES + lead, y + t * LANES);
+        prefetch_vectors(x + t * LANES + lead, y + t * LANES, far);
     }
     for (size_t d = 0; d < count; d++) {
         const vec factor = vec_splat(value + d);
@@ -99,7 +105,7 @@ INLINE void uniform_slices(const sprat_diagonal *diagonal, const scalar *value, 
         put_masked(y + t * LANES, first_lanes(rows - t * LANES), sum[t], add);
 }
 
-static void uniform(const sprat_strip *s, const scalar *x, scalar *y, bool add) {
+INLINE void uniform(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far) {
     const sprat_stretch *stretch = sprat_shape(s), *end = stretch + s->groups;
     const sprat_diagonal *patterns = sprat_section(s, s->index_at);
     const scalar *values = sprat_section(s, s->values_at);
@@ -110,23 +116,26 @@ static void uniform(const sprat_strip *s, const scalar *x, scalar *y, bool add) 
         const size_t count = stretch->diagonals;
         int n = stretch->slices;
         for (; REGS <= 2 && n >= 4; n -= 4, i += 4 * LANES)
-            uniform_slices(diagonal, value, count, x + i, y + i, rows - i, add, 4);
+            uniform_slices(diagonal, value, count, x + i, y + i, rows - i, add, far, 4);
         for (; n >= 2; n -= 2, i += 2 * LANES)
-            uniform_slices(diagonal, value, count, x + i, y + i, rows - i, add, 2);
+            uniform_slices(diagonal, value, count, x + i, y + i, rows - i, add, far, 2);
         for (; n; n--, i += LANES)
-            uniform_slices(diagonal, value, count, x + i, y + i, rows - i, add, 1);
+            uniform_slices(diagonal, value, count, x + i, y + i, rows - i, add, far, 1);
     }
 }
 
-static void one(const sprat_strip *s, const void *x, void *y, bool add) {
+INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far) {
     if (PARTS == 1 && s->variant == SPRAT_DIAGONALS_UNIFORM)
-        uniform(s, x, y, add);
+        uniform(s, x, y, add, far);
     else if (s->flags & SPRAT_MIRRORED)
-        WITH_FLOATS(s->codec, varying, s, x, y, true, true);
+        WITH_FLOATS(s->codec, varying, s, x, y, true, true, far);
     else
-        WITH_ANY_CODEC(s->codec, varying, s, x, y, add, false);
+        WITH_ANY_CODEC(s->codec, varying, s, x, y, add, false, far);
 }
+
+DEFINE_NEAR_AND_FAR(multiply)
 
 sprat_many_kernel NAMED(diagonals_many);
 
-const sprat_encoding_kernels NAMED(diagonals) = {one, SPRAT_IF_HOSTED(NAMED(diagonals_many))};
+const sprat_encoding_kernels NAMED(diagonals) = {one, SPRAT_IF_HOSTED(NAMED(diagonals_many)),
+                                                 SPRAT_IF_HOSTED(one_far)};

@@ -4,6 +4,7 @@
 #ifndef SPRAT_ENCODING_KERNEL_KERNEL_H
 #define SPRAT_ENCODING_KERNEL_KERNEL_H
 
+#include "base/prefetch.h"
 #include "encoding/kernels.h"
 #include "encoding/layouts.h"
 #include "simd/vec.h"
@@ -24,6 +25,13 @@ INLINE void prefetch(const void *p, size_t ahead) {
     __builtin_prefetch((const void *)((uintptr_t)p + ahead));
 }
 
+/* Keeps a dense vector ahead of a kernel that goes through it a vec at a time, and is at p[k]. */
+INLINE void prefetch_far_vec(const scalar *p, size_t k) {
+    UNROLL
+    for (size_t line = 0; line < sizeof(vec); line += LINE)
+        sprat_prefetch_far(p, k * sizeof *p + SPRAT_FAR_BYTES / 2 + line);
+}
+
 /* Hides how a pointer was computed. GCC would otherwise redo that sum at every use in a loop. */
 INLINE void *settled(const void *p) {
     __asm__("" : "+r"(p));
@@ -33,10 +41,12 @@ INLINE void *settled(const void *p) {
 typedef struct slots {
     const uint8_t *bytes; /* the values or codes; for a constant, the presence bits */
     const scalar *table;
+    bool far; /* a constant: the strip comes from memory */
 } slots;
 
-INLINE slots slots_of(const sprat_strip *s) {
-    return (slots){settled(sprat_section(s, s->values_at)), settled(sprat_section(s, s->table_at))};
+INLINE slots slots_of(const sprat_strip *s, const bool far) {
+    return (slots){settled(sprat_section(s, s->values_at)), settled(sprat_section(s, s->table_at)),
+                   far};
 }
 
 /* For a constant: the mask of the 8 slots from k on. */
@@ -74,8 +84,17 @@ INLINE void prefetch_slots(slots v, size_t k, const int count, const sprat_codec
     if (size < 4)
         return;
     UNROLL
-    for (size_t line = 0; line < count * size; line += LINE)
+    for (size_t line = 0; line < count * size; line += LINE) {
         prefetch(v.bytes + k * size, PREFETCH_BYTES + line);
+        if (v.far)
+            sprat_prefetch_far(v.bytes + k * size, SPRAT_FAR_BYTES + line);
+    }
+}
+
+/* The same for indices, which the processor fetches soon enough unless they come from memory. */
+INLINE void prefetch_indices(slots v, const void *index, size_t k, const int index_bytes) {
+    if (v.far)
+        sprat_prefetch_far(index, (k + SPRAT_FAR_BYTES / 8) * index_bytes);
 }
 
 /* The 8 indices from k on. Two 16-bit indices share a load, since loads are what gathers lack. */
@@ -104,9 +123,24 @@ INLINE void put_masked(scalar *y, unsigned mask, vec sum, bool add) {
         vec_store_masked(y, mask, sum);
 }
 
+/* Defines the kernels `one` and `one_far` from body(strip, x, y, add, far). They are two copies
+ * since even a branch around the far prefetches costs 4% in the cache. Coded values need no second
+ * copy: their strips are small, and instructions bind. */
+#define DEFINE_NEAR_AND_FAR(body)                                                                  \
+    __attribute__((noinline)) static void one(const sprat_strip *s, const void *x, void *y,        \
+                                              bool add) {                                          \
+        body(s, x, y, add, false);                                                                 \
+    }                                                                                              \
+    static void one_far(const sprat_strip *s, const void *x, void *y, bool add) {                  \
+        if (ROOMY && s->codec <= SPRAT_FLOAT)                                                      \
+            body(s, x, y, add, true);                                                              \
+        else                                                                                       \
+            one(s, x, y, add);                                                                     \
+    }
+
 /* Calls body(arguments, codec) with the codec as a constant, among those that the type has. */
 #if PARTS == 2
-#define WITH_FLOATS(codec, body, ...) body(__VA_ARGS__, SPRAT_PLAIN)
+#define WITH_FLOATS(codec, body, ...) ((void)(codec), body(__VA_ARGS__, SPRAT_PLAIN))
 #define WITH_CONSTANT WITH_FLOATS
 #define WITH_ANY_CODEC WITH_FLOATS
 #else

@@ -6,7 +6,7 @@
 #include "encoding/kernel/kernel.h"
 
 /* A kernel's `width` is a constant: 4, 8 or 16 vectors, or MASKED for any number up to 8. */
-enum { MASKED = 0, ROWS_AHEAD = 24 };
+enum { MASKED = 0 };
 
 typedef struct across {
     vec low, high;
@@ -53,11 +53,12 @@ INLINE void put_row(const sprat_many *m, int64_t row, across sum, bool add, cons
  * of its window of x, and write as many of y. */
 INLINE void prefetch_rows(const sprat_many *m, int64_t first, int count, const int width) {
     const size_t bytes = (width ? width : 1) * sizeof(scalar);
-    for (int64_t i = first + ROWS_AHEAD; m->beyond_cache && i < first + ROWS_AHEAD + count; i++) {
+    const int64_t ahead = SPRAT_FAR_BYTES / 2 / (int64_t)((width ? width : LANES) * sizeof(scalar));
+    for (int64_t i = first + ahead; m->beyond_cache && i < first + ahead + count; i++) {
         UNROLL
         for (size_t line = 0; line < bytes; line += LINE) {
-            prefetch(m->x, (size_t)((i + m->lead) * m->ldx) * sizeof(scalar) + line);
-            prefetch(m->y, (size_t)(i * m->ldy) * sizeof(scalar) + line);
+            sprat_prefetch_far(m->x, (size_t)((i + m->lead) * m->ldx) * sizeof(scalar) + line);
+            sprat_prefetch_far(m->y, (size_t)(i * m->ldy) * sizeof(scalar) + line);
         }
     }
 }

@@ -9,6 +9,7 @@ INLINE vec columns(slots v, size_t k, const void *index, size_t j, sprat_node no
     vec sum[3] = {vec_zero(), vec_zero(), vec_zero()};
     for (; j + 3 <= end; j += 3) {
         prefetch_slots(v, k, 3 * tallest, codec);
+        prefetch_indices(v, index, j, index_bytes);
         UNROLL
         for (int t = 0; t < 3; t++, k += h)
             sum[t] = vec_fma(load_slots(v, k, codec),
@@ -22,11 +23,11 @@ INLINE vec columns(slots v, size_t k, const void *index, size_t j, sprat_node no
     return vec_add(vec_add(sum[0], sum[1]), sum[2]);
 }
 
-INLINE void nodes(const sprat_strip *s, const scalar *x, scalar *y, bool add, const int index_bytes,
-                  const sprat_codec codec) {
+INLINE void nodes(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far,
+                  const int index_bytes, const sprat_codec codec) {
     const sprat_node *node = sprat_shape(s), *end = node + s->groups;
     const void *index = settled(sprat_section(s, s->index_at));
-    const slots v = slots_of(s);
+    const slots v = slots_of(s, far);
     for (size_t j = 0, k = 0; node < end; node++) {
         const sprat_node n = *node;
         const vec sum =
@@ -40,13 +41,16 @@ INLINE void nodes(const sprat_strip *s, const scalar *x, scalar *y, bool add, co
     }
 }
 
-static void one(const sprat_strip *s, const void *x, void *y, bool add) {
+INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far) {
     if (s->index_bytes == 2)
-        WITH_ANY_CODEC(s->codec, nodes, s, x, y, add, 2);
+        WITH_ANY_CODEC(s->codec, nodes, s, x, y, add, far, 2);
     else
-        WITH_ANY_CODEC(s->codec, nodes, s, x, y, add, 4);
+        WITH_ANY_CODEC(s->codec, nodes, s, x, y, add, far, 4);
 }
+
+DEFINE_NEAR_AND_FAR(multiply)
 
 sprat_many_kernel NAMED(nodes_many);
 
-const sprat_encoding_kernels NAMED(nodes) = {one, SPRAT_IF_HOSTED(NAMED(nodes_many))};
+const sprat_encoding_kernels NAMED(nodes) = {one, SPRAT_IF_HOSTED(NAMED(nodes_many)),
+                                             SPRAT_IF_HOSTED(one_far)};

@@ -101,4 +101,4 @@ static void one(const sprat_strip *s, const void *x, void *y, bool add) {
 
 sprat_many_kernel NAMED(rows_many);
 
-const sprat_encoding_kernels NAMED(rows) = {one, SPRAT_IF_HOSTED(NAMED(rows_many))};
+const sprat_encoding_kernels NAMED(rows) = {.one = one, .many = SPRAT_IF_HOSTED(NAMED(rows_many))};

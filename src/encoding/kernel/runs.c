@@ -77,23 +77,27 @@ INLINE void node_of_height(cursor *at, size_t count, const scalar *x, scalar *y,
 }
 
 INLINE void runs(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool mirrored,
-                 const sprat_codec codec) {
+                 const bool far, const sprat_codec codec) {
     const sprat_node *node = sprat_shape(s), *end = node + s->groups;
-    cursor at = {sprat_section(s, s->index_at), slots_of(s), 0};
+    cursor at = {sprat_section(s, s->index_at), slots_of(s, far), 0};
     for (int32_t row = 0; node < end; node++) {
         const sprat_node n = *node;
+        prefetch_indices(at.v, at.run, 0, sizeof *at.run);
         WITH_HEIGHT_TO_6(n.rows, node_of_height, &at, n.count, x, y, row, add, mirrored, codec);
         row += n.rows;
     }
 }
 
-static void one(const sprat_strip *s, const void *x, void *y, bool add) {
+INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far) {
     if (s->flags & SPRAT_MIRRORED)
-        WITH_FLOATS(s->codec, runs, s, x, y, add, true);
+        WITH_FLOATS(s->codec, runs, s, x, y, add, true, far);
     else
-        WITH_CONSTANT(s->codec, runs, s, x, y, add, false);
+        WITH_CONSTANT(s->codec, runs, s, x, y, add, false, far);
 }
+
+DEFINE_NEAR_AND_FAR(multiply)
 
 sprat_many_kernel NAMED(runs_many);
 
-const sprat_encoding_kernels NAMED(runs) = {one, SPRAT_IF_HOSTED(NAMED(runs_many))};
+const sprat_encoding_kernels NAMED(runs) = {one, SPRAT_IF_HOSTED(NAMED(runs_many)),
+                                            SPRAT_IF_HOSTED(one_far)};

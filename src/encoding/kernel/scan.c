@@ -71,7 +71,7 @@ static void one(const sprat_strip *s, const void *x, void *y, bool add) {
         with_streams(s, x, y, false);
 }
 
-const sprat_encoding_kernels NAMED(scan) = {one, NULL};
+const sprat_encoding_kernels NAMED(scan) = {.one = one};
 #else
-const sprat_encoding_kernels NAMED(scan) = {NULL, NULL};
+const sprat_encoding_kernels NAMED(scan) = {0};
 #endif

@@ -9,6 +9,7 @@ typedef struct cursor {
 
 INLINE void next_columns(size_t column[LANES], cursor *at, const int index_bytes) {
     load_indices(column, at->index, 0, index_bytes);
+    prefetch_indices(at->v, at->index, 0, index_bytes);
     at->index = settled(at->index + LANES * index_bytes);
 }
 
@@ -51,13 +52,24 @@ INLINE void scatter(scalar *y, const uint16_t *row, vec sum, bool add) {
     }
 }
 
+/* Near the diagonal, each slice reaches a few new elements of x at one end of the strip's window:
+ * the far end if the strip before it ran last, else the near end. */
+INLINE void prefetch_ends(const sprat_strip *s, const scalar *x, size_t slice) {
+    prefetch_far_vec(x, slice * LANES);
+    prefetch_far_vec(x, slice * LANES + (size_t)(s->cols - s->rows));
+}
+
 INLINE void slices(const sprat_strip *s, const scalar *x, scalar *y, bool add, bool in_order,
-                   const int index_bytes, const sprat_codec codec) {
+                   const bool far, const int index_bytes, const sprat_codec codec) {
     const uint16_t *steps = sprat_shape(s), *last = steps + s->groups;
     const uint16_t *row = sprat_section(s, s->order_at);
     const scalar *y_end = y + s->rows;
-    cursor at = {sprat_section(s, s->index_at), slots_of(s)};
-    for (; steps < last; steps++) {
+    cursor at = {sprat_section(s, s->index_at), slots_of(s, far)};
+    for (size_t n = 0; steps < last; steps++, n++) {
+        if (far) {
+            prefetch_ends(s, x, n);
+            prefetch_far_vec(y, in_order ? 0 : n * LANES);
+        }
         const vec sum = slice(&at, *steps & ~SPRAT_ALONG, x, index_bytes, codec);
         if (in_order) {
             put_masked(y, first_lanes(y_end - y), sum, add);
@@ -71,13 +83,14 @@ INLINE void slices(const sprat_strip *s, const scalar *x, scalar *y, bool add, b
     }
 }
 
-INLINE void general(const sprat_strip *s, const scalar *x, scalar *y, bool add, bool in_order) {
+INLINE void general(const sprat_strip *s, const scalar *x, scalar *y, bool add, bool in_order,
+                    const bool far, sprat_codec codec) {
     if (s->index_bytes == 2)
-        WITH_ANY_CODEC(s->codec, slices, s, x, y, add, in_order, 2);
+        WITH_ANY_CODEC(codec, slices, s, x, y, add, in_order, far, 2);
     else if (s->index_bytes == 4)
-        WITH_ANY_CODEC(s->codec, slices, s, x, y, add, in_order, 4);
+        WITH_ANY_CODEC(codec, slices, s, x, y, add, in_order, far, 4);
     else
-        WITH_FLOATS(s->codec, slices, s, x, y, add, in_order, 1);
+        WITH_FLOATS(codec, slices, s, x, y, add, in_order, far, 1);
 }
 
 INLINE vec x_of_rows(const scalar *x, const uint16_t *row) {
@@ -93,11 +106,14 @@ INLINE vec x_of_rows(const scalar *x, const uint16_t *row) {
 }
 
 /* The mirror images are added one by one, since two lanes may share a column. */
-INLINE void mirrored(const sprat_strip *s, const scalar *x, scalar *y, const sprat_codec codec) {
+INLINE void mirrored(const sprat_strip *s, const scalar *x, scalar *y, const bool far,
+                     const sprat_codec codec) {
     const uint16_t *steps = sprat_shape(s), *last = steps + s->groups;
     const uint16_t *row = sprat_section(s, s->order_at);
-    cursor at = {sprat_section(s, s->index_at), slots_of(s)};
-    for (; steps < last; steps++, row += LANES) {
+    cursor at = {sprat_section(s, s->index_at), slots_of(s, far)};
+    for (size_t n = 0; steps < last; steps++, row += LANES, n++) {
+        if (far)
+            prefetch_ends(s, x, n);
         const vec own_x = x_of_rows(x, row);
         vec sum = vec_mul(next_slots(&at, codec), own_x);
         for (const char *end = at.index + (size_t)*steps * LANES * 2; at.index != end;) {
@@ -113,18 +129,22 @@ INLINE void mirrored(const sprat_strip *s, const scalar *x, scalar *y, const spr
     }
 }
 
-static void one(const sprat_strip *s, const void *x, void *y, bool add) {
+INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far) {
     const bool in_order = s->variant == SPRAT_SLICES_IN_ORDER;
+    const sprat_codec codec = s->codec;
     if (s->variant == SPRAT_SLICES_SOME_ROWS && !add)
         __builtin_memset(y, 0, (size_t)s->rows * sizeof(scalar));
     if (s->flags & SPRAT_MIRRORED)
-        WITH_FLOATS(s->codec, mirrored, s, x, y);
+        WITH_FLOATS(codec, mirrored, s, x, y, far);
     else if (ROOMY && !add && !in_order)
-        general(s, x, y, false, false);
+        general(s, x, y, false, false, far, codec);
     else
-        general(s, x, y, add, in_order);
+        general(s, x, y, add, in_order, far, codec);
 }
+
+DEFINE_NEAR_AND_FAR(multiply)
 
 sprat_many_kernel NAMED(slices_many);
 
-const sprat_encoding_kernels NAMED(slices) = {one, SPRAT_IF_HOSTED(NAMED(slices_many))};
+const sprat_encoding_kernels NAMED(slices) = {one, SPRAT_IF_HOSTED(NAMED(slices_many)),
+                                              SPRAT_IF_HOSTED(one_far)};

@@ -165,7 +165,7 @@ static void apply(const sprat_batch *batch, sprat_view x, sprat_view y, int32_t 
 }
 
 INLINE void decode_with(const sprat_strip *s, scalar *values, const sprat_codec codec) {
-    const slots v = slots_of(s);
+    const slots v = slots_of(s, false);
     for (size_t k = 0, count = s->slots; k < count; k += LANES)
         vec_store(values + k, load_slots(v, k, codec));
 }
