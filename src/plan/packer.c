@@ -156,7 +156,7 @@ static bool pack_near_and_far(sprat_packer *k, const sprat_piece *whole) {
     const double spent = model->per_term[SPRAT_PER_STRIP] + fmin(strays, far.rows) * 2 *
                                                                 model->per_term[SPRAT_PER_SCATTER] /
                                                                 SPRAT_LANES;
-    if (saved / 2 < spent || !take(k, &near, 2, first, end, part))
+    if (saved < spent || !take(k, &near, 2, first, end, part))
         return false;
     far.adds = true;
     sprat_pack_piece(k, &near, SPRAT_OPENS);

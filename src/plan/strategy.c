@@ -153,7 +153,7 @@ static sprat_status decide_mirroring(sprat_strategy *s, sprat_plan *plan) {
                       "Mirroring one triangle is predicted at %.2f cycles an entry, against "
                       "%.2f with both stored.\n",
                       halved, whole);
-        if (!(halved < 0.95 * whole)) {
+        if (!(halved < 0.9 * whole)) { /* the predictions flatter mirroring by a tenth or more */
             sprat_add_runner_up(plan, "symmetric");
             return SPRAT_OK;
         }
