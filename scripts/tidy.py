@@ -8,6 +8,7 @@ least. A file that no build compiles is seen with the public headers alone.
 import argparse
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -18,7 +19,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-GCC_ONLY = {"-fcx-limited-range"}
+# What clang-tidy cannot take: a flag of gcc's, and another compiler's precompiled header.
+FOREIGN = re.compile(r" -fcx-limited-range| -include \S*cmake_pch\.h(?!\S)")
 
 
 @dataclass
@@ -35,7 +37,7 @@ def compilations() -> dict[Path, dict[str, Compilation]]:
     for database in sorted(databases, key=lambda path: (path.parent.name != "release", path)):
         for entry in json.loads(database.read_text()):
             file = Path(entry["directory"], entry["file"]).resolve()
-            arguments = [word for word in shlex.split(entry["command"]) if word not in GCC_ONLY]
+            arguments = shlex.split(FOREIGN.sub("", entry["command"]))
             target = os.path.dirname(arguments[arguments.index("-o") + 1])
             found[file].setdefault(target, Compilation(file, entry["directory"], arguments))
     return found

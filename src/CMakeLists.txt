@@ -49,6 +49,10 @@ foreach(isa ${isas})
     # The kernels are unrolled and vectorised by hand; -O3 would only copy their loops.
     target_compile_options(${name} PRIVATE ${${isa}_flags} $<IF:$<BOOL:${SPRAT_COVERAGE}>,-O0,-O2>
       -fno-tree-vectorize $<$<BOOL:${SPRAT_ALIGNS_JUMPS}>:${jump_flag}>)
+    # Reading this header for each kernel is a third of the build. Precompiling it defeats ccache.
+    if(isa MATCHES avx AND NOT CMAKE_C_COMPILER_LAUNCHER)
+      target_precompile_headers(${name} PRIVATE <immintrin.h>)
+    endif()
   endforeach()
 endforeach()
 
