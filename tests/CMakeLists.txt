@@ -38,6 +38,10 @@ endif()
 foreach(isa ${isas})
   core_test(kernels.${isa} kernels SPRAT_ISA=${isa})
 endforeach()
+# The one exception: this test answers for the processor, in its own copy of the library.
+target_link_libraries(test_kernels PRIVATE sprat_static)
+target_link_options(test_kernels PRIVATE LINKER:--wrap=sprat_cpu_likes_far_prefetch
+  LINKER:--whole-archive $<TARGET_FILE:sprat_static> LINKER:--no-whole-archive)
 
 add_subdirectory(saved)
 add_subdirectory(stream)

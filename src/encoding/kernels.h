@@ -73,8 +73,7 @@ typedef struct sprat_window_kernels {
 typedef struct sprat_encoding_kernels {
     sprat_kernel *one;
     sprat_many_kernel *many; /* NULL: several row-major vectors go through `apply` */
-    sprat_kernel
-        *far; /* the bits of `one`, but quicker on a strip that comes from memory; or NULL */
+    sprat_kernel *far;       /* `one` for a strip that comes from memory, or NULL; the same bits */
 } sprat_encoding_kernels;
 
 typedef struct sprat_kernels {

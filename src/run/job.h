@@ -17,7 +17,7 @@ typedef struct sprat_job {
     bool direct;    /* kernels write straight into z */
     bool skip;      /* alpha is 0 */
     bool scales;    /* alpha is not 1, or the sums are conjugated */
-    bool far;       /* a thread's strips and vectors do not stay in the caches */
+    bool far;       /* use the kernels for strips that come from memory */
     bool backwards;
     bool copies_x;
     bool timed;            /* for the shares */

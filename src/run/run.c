@@ -45,7 +45,8 @@ static void describe_job(sprat_job *job, const call *c, int64_t first, int32_t v
                        .update = {c->alpha, c->beta, view_of(c, p->y, p->ldz, first),
                                   view_of(c, p->z, p->ldz, first), vectors, conjugate}};
     const int64_t vector_bytes = ((int64_t)plan->rows + plan->cols) * (int64_t)job->size;
-    job->far = (plan->bytes + vector_bytes * vectors) / job->threads > SPRAT_CACHED_BYTES;
+    job->far = (plan->bytes + vector_bytes * vectors) / job->threads > SPRAT_CACHED_BYTES &&
+               sprat_cpu_likes_far_prefetch();
     job->x = job->given_x;
     job->scales = conjugate || !is_one(plan->scalar, c->alpha);
     job->direct = !plan->mirrored && !job->scales && !c->transpose &&

@@ -38,10 +38,16 @@ static void examine_machine(void) {
 #endif
 }
 
-sprat_status sprat_cpu_detect(sprat_cpu *cpu) {
+static sprat_cpu this_machine(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, examine_machine);
-    *cpu = machine;
+    return machine;
+}
+
+bool sprat_cpu_likes_far_prefetch(void) { return this_machine().family != SPRAT_INTEL_CPU; }
+
+sprat_status sprat_cpu_detect(sprat_cpu *cpu) {
+    *cpu = this_machine();
     const char *cap = getenv("SPRAT_ISA");
     if (!cap || !*cap)
         return SPRAT_OK;

@@ -106,8 +106,23 @@ static void every_codec_and_index_width(void) {
     }
 }
 
-/* Empty rows and columns lengthen the vectors to 9 MiB. One thread then takes the kernels for
- * strips that come from memory, and two take the others. */
+static bool far_answer, far_asked;
+
+/* Linked in place of the library's own answer, so that every processor tests both kinds. */
+bool likes_far_prefetch(void) __asm__("__wrap_sprat_cpu_likes_far_prefetch");
+bool likes_far_prefetch(void) {
+    far_asked = true;
+    return far_answer;
+}
+
+static uint64_t solve_from(bool far, const problem *p, const sprat_matrix *a) {
+    far_answer = far, far_asked = false;
+    const uint64_t bits = solve(p, a, AT_END);
+    REQUIRE(far_asked);
+    return bits;
+}
+
+/* Empty rows and columns lengthen the vectors to 9 MiB, which counts as beyond the cache. */
 static void far_kernels_give_the_same_bits(void) {
     static const char *const techniques[] = {"slices unsorted",   "slices sorted",
                                              "slices symmetric",  "runs",
@@ -115,28 +130,26 @@ static void far_kernels_give_the_same_bits(void) {
                                              "blocks r=3 c=3",    "blocks r=5 c=2",
                                              "diagonals varying", "diagonals symmetric",
                                              "diagonals uniform"};
-    for (int k = 0; k < COUNT(techniques) * 3; k++) {
-        const char *technique = techniques[k / 3];
-        const sprat_scalar scalar = k % 3 == 2 ? SPRAT_F32 : SPRAT_F64;
-        if (!sampled())
+    static const sprat_scalar scalars[] = {SPRAT_F64, SPRAT_F64, SPRAT_F32, SPRAT_C64, SPRAT_C32};
+    for (int k = 0; k < COUNT(techniques) * COUNT(scalars); k++) {
+        const char *technique = techniques[k / COUNT(scalars)];
+        const sprat_scalar scalar = scalars[k % COUNT(scalars)];
+        const bool real_only = strstr(technique, "blocks") || needs_few_values(technique);
+        if (!sampled() || (real_only && is_complex(scalar)))
             continue;
         model m =
             make_random(61, 61, 85, needs_symmetry(technique) ? SPRAT_SYMMETRIC : SPRAT_GENERAL);
         m.rows = m.cols = (int32_t)((9 << 20) / 2 / scalar_bytes(scalar));
         model_set_values(&m, scalar,
                          needs_few_values(technique) ? BY_DIAGONAL
-                         : k % 3                     ? EXACT_FLOATS
+                         : k % COUNT(scalars)        ? EXACT_FLOATS
                                                      : PLAIN);
-        crew record = {0};
-        sprat_matrix *far = create(&m, (sprat_options){.force = technique, .threads = 1});
-        sprat_matrix *near = create(
-            &m, (sprat_options){.force = technique, .threads = 2, .tasks = crew_tasks(&record)});
-        REQUIRE(far && near && uses_technique(far, technique) && describe(near).threads == 2);
+        sprat_matrix *a = create(&m, (sprat_options){.force = technique, .threads = 1});
+        REQUIRE(a && uses_technique(a, technique));
         problem p = pose(&m, (task){0});
-        REQUIRE(solve(&p, far, AT_START) == solve(&p, near, AT_END));
+        REQUIRE(solve_from(true, &p, a) == solve_from(false, &p, a));
         problem_free(&p);
-        sprat_free(far);
-        sprat_free(near);
+        sprat_free(a);
         model_free(&m);
     }
 }

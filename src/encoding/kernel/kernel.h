@@ -132,7 +132,7 @@ INLINE void put_masked(scalar *y, unsigned mask, vec sum, bool add) {
         body(s, x, y, add, false);                                                                 \
     }                                                                                              \
     static void one_far(const sprat_strip *s, const void *x, void *y, bool add) {                  \
-        if (ROOMY && s->codec <= SPRAT_FLOAT)                                                      \
+        if (REG_BYTES > 16 && s->codec <= SPRAT_FLOAT)                                             \
             body(s, x, y, add, true);                                                              \
         else                                                                                       \
             one(s, x, y, add);                                                                     \
