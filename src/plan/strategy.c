@@ -96,10 +96,9 @@ static int32_t entries_per_strip(const sprat_rows *a, bool mirrored) {
 }
 
 /* Cycles per entry, from a few short runs of rows. */
-static sprat_status predict(const sprat_strategy *s, double *cycles, double *per_byte) {
+static sprat_status predict(sprat_strategy *s, int samples, double *cycles) {
     const sprat_rows *a = s->cuts.a;
     const int64_t entries = a->ptr[a->rows];
-    const int samples = (int)sprat_min(2 + entries / 200000, 24);
     sprat_strategy trial = *s;
     sprat_packer packer = {.chooser.strategy = &trial};
     sprat_price total = {0, 0};
@@ -123,9 +122,22 @@ static sprat_status predict(const sprat_strategy *s, double *cycles, double *per
         total.cycles += window_rows / (double)(entries + 1);
         total.bytes += (double)sprat_scalar_bytes(a->scalar) * window_rows / (double)(entries + 1);
     }
-    *per_byte = sprat_cycles_per_byte(&s->model, total.bytes * (double)entries);
-    *cycles = sprat_total_cycles(total, *per_byte);
+    s->model.per_byte = sprat_cycles_per_byte(&s->model, total.bytes * (double)entries);
+    *cycles = sprat_total_cycles(total, s->model.per_byte);
     return packer.status ? sprat_out_of_memory() : SPRAT_OK;
+}
+
+/* A few samples can be a sixth out, so a close call on a small matrix is made again with more. */
+static sprat_status predict_both(sprat_strategy *s, double *whole, sprat_strategy *mirrored,
+                                 double *halved) {
+    enum { ENOUGH = 12 };
+    const sprat_rows *a = s->cuts.a;
+    for (int samples = (int)sprat_min(2 + a->ptr[a->rows] / 200000, 24);; samples = ENOUGH) {
+        if (predict(s, samples, whole) || predict(mirrored, samples, halved))
+            return SPRAT_ERROR_MEMORY;
+        if (samples >= ENOUGH || *halved < 0.78 * *whole || *halved > *whole)
+            return SPRAT_OK;
+    }
 }
 
 /* A mirrored row must fit a strip. */
@@ -146,8 +158,7 @@ static sprat_status decide_mirroring(sprat_strategy *s, sprat_plan *plan) {
         mirrored.cuts.mirror_distance = mirror_distance(a);
     if (possible && !must && a->rows) {
         double whole = 0, halved = 0;
-        if (predict(s, &whole, &s->model.per_byte) ||
-            predict(&mirrored, &halved, &mirrored.model.per_byte))
+        if (predict_both(s, &whole, &mirrored, &halved))
             return SPRAT_ERROR_MEMORY;
         sprat_explain(plan,
                       "Mirroring one triangle is predicted at %.2f cycles an entry, against "
