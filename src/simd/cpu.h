@@ -17,8 +17,8 @@ typedef struct sprat_cpu {
 sprat_status sprat_cpu_detect(sprat_cpu *cpu);
 const char *sprat_isa_name(sprat_isa isa);
 
-/* Whether a kernel that streams from memory gains by also prefetching into L2. Zen 4 gains 13%;
- * Skylake loses 4%. */
+/* Whether a kernel that streams from memory gains by also prefetching into L2. Zen 4 does;
+ * Skylake loses. */
 bool sprat_cpu_likes_far_prefetch(void);
 
 #endif
