@@ -5,19 +5,17 @@
 #include "base/factors.h"
 #include "run/shares.h"
 
-/* So much stays in the caches, where prefetching from afar only costs instructions. */
-enum { SPRAT_CACHED_BYTES = 8 << 20 };
-
 typedef struct sprat_job {
     const sprat_plan *plan;
     const sprat_window_kernels *window;
     size_t size; /* of a scalar */
     int32_t threads, vectors;
-    bool row_major; /* and more than one vector */
-    bool direct;    /* kernels write straight into z */
-    bool skip;      /* alpha is 0 */
-    bool scales;    /* alpha is not 1, or the sums are conjugated */
-    bool far;       /* use the kernels for strips that come from memory */
+    bool row_major;   /* and more than one vector */
+    bool direct;      /* kernels write straight into z */
+    bool skip;        /* alpha is 0 */
+    bool scales;      /* alpha is not 1, or the sums are conjugated */
+    bool far;         /* use the kernels for strips that come from memory */
+    bool far_vectors; /* x and y alone outgrow the caches */
     bool backwards;
     bool copies_x;
     bool timed;            /* for the shares */

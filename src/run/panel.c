@@ -83,15 +83,13 @@ static void multiply_row_major(operands *o, const sprat_strip *s, sprat_view x, 
         add_entries(o, s);
         return;
     }
-    const int64_t scalars = ((int64_t)job->plan->rows + job->plan->cols) * job->vectors;
-    const bool beyond_cache = scalars * (int64_t)job->size > SPRAT_CACHED_BYTES;
     const void *values = sprat_section(s, s->values_at);
     if (s->codec != SPRAT_PLAIN) {
         job->window->decode(s, o->decoded);
         values = o->decoded;
     }
     kernel(s, &(sprat_many){values, x.at, y.at, x.row_step, y.row_step, o->map, s->cols - s->rows,
-                            job->vectors, add, beyond_cache});
+                            job->vectors, add, job->far_vectors});
 }
 
 /* Column-major vectors take turns while the strip is in the cache. */

@@ -6,6 +6,9 @@
 
 enum { LARGEST_GROUP = 16, LINE = 64 };
 
+/* So much stays in the caches, where prefetching from afar only costs instructions. */
+enum { CACHED_BYTES = 8 << 20 };
+
 typedef struct call {
     const sprat_plan *plan;
     const sprat_product *product;
@@ -44,8 +47,9 @@ static void describe_job(sprat_job *job, const call *c, int64_t first, int32_t v
                        .given_x = view_of(c, p->x, p->ldx, first),
                        .update = {c->alpha, c->beta, view_of(c, p->y, p->ldz, first),
                                   view_of(c, p->z, p->ldz, first), vectors, conjugate}};
-    const int64_t vector_bytes = ((int64_t)plan->rows + plan->cols) * (int64_t)job->size;
-    job->far = (plan->bytes + vector_bytes * vectors) / job->threads > SPRAT_CACHED_BYTES &&
+    const int64_t vector_bytes = ((int64_t)plan->rows + plan->cols) * (int64_t)job->size * vectors;
+    job->far_vectors = vector_bytes > CACHED_BYTES;
+    job->far = (plan->bytes + vector_bytes) / job->threads > CACHED_BYTES &&
                sprat_cpu_likes_far_prefetch();
     job->x = job->given_x;
     job->scales = conjugate || !is_one(plan->scalar, c->alpha);

@@ -131,6 +131,7 @@ INLINE void mirrored(const sprat_strip *s, const scalar *x, scalar *y, const boo
 
 INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far) {
     const bool in_order = s->variant == SPRAT_SLICES_IN_ORDER;
+    /* Read before the memset, so that the far copy still knows that its values are not coded. */
     const sprat_codec codec = s->codec;
     if (s->variant == SPRAT_SLICES_SOME_ROWS && !add)
         __builtin_memset(y, 0, (size_t)s->rows * sizeof(scalar));
