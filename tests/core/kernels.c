@@ -118,7 +118,7 @@ bool likes_far_prefetch(void) {
 static uint64_t solve_from(bool far, const problem *p, const sprat_matrix *a) {
     far_answer = far, far_asked = false;
     const uint64_t bits = solve(p, a, AT_END);
-    REQUIRE(far_asked);
+    REQUIRE(far_asked && solve(p, a, AT_START) == bits);
     return bits;
 }
 
