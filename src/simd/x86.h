@@ -36,8 +36,8 @@ INLINE reg reg_splat(const scalar *p) {
 #endif
 }
 
-/* Loads and inserts. The gather instruction is slower on Zen 4, and four times slower on the Intel
- * cores that have the microcode against Downfall. */
+/* Loads and inserts. The gather instruction is slower on Zen 4 and 5, and four times slower on the
+ * Intel cores that have the microcode against Downfall. */
 INLINE reg reg_gather(const scalar *x, const size_t *at) {
 #if SCALAR_BYTES == 16 && REG_BYTES == 32
     return _mm256_loadu2_m128d(&x[at[1]].re, &x[at[0]].re);
