@@ -68,7 +68,10 @@ set_target_properties(sprat_static PROPERTIES OUTPUT_NAME sprat EXPORT_NAME stat
 foreach(library sprat sprat_static)
   target_include_directories(${library} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${library} PRIVATE Threads::Threads m $<$<BOOL:${SPRAT_COVERAGE}>:gcov>)
+  target_link_libraries(${library} PRIVATE Threads::Threads m)
+  if(SPRAT_COVERAGE)
+    target_link_options(${library} PUBLIC --coverage)
+  endif()
   if(SPRAT_OPENMP AND OpenMP_C_FOUND)
     target_link_libraries(${library} PRIVATE OpenMP::OpenMP_C)
   endif()
