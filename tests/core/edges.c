@@ -92,11 +92,11 @@ static void scan_with_each_count_of_streams(void) {
     model_free(&m);
 }
 
-/* One full row and column, longer than any strip's row. */
+/* A node of full rows and columns, each longer than any strip's row. */
 static void a_row_too_long_to_borrow_or_mirror_whole(void) {
     model m = {.rows = 34000, .cols = 34000, .symmetry = SPRAT_SYMMETRIC};
-    for (int j = 0; j < m.cols; j++)
-        model_add(&m, 1, j);
+    for (int j = 0; j < 3 * m.cols; j++)
+        model_add(&m, 1 + j % 3, j / 3);
     model_settle(&m);
     model_set_values(&m, SPRAT_F32, PLAIN);
     const sprat_options options[] = {
@@ -111,6 +111,49 @@ static void a_row_too_long_to_borrow_or_mirror_whole(void) {
     }
     arrays_free(&given);
     model_free(&m);
+}
+
+/* In a chain, the only mirror image that leaves a panel lies in the first row after it. */
+static void a_spill_of_one_row(void) {
+    model m = {.rows = 30000, .cols = 30000, .symmetry = SPRAT_SYMMETRIC};
+    for (int i = 0; i < m.rows; i++)
+        model_add(&m, i, i + 1);
+    model_settle(&m);
+    model_set_values(&m, SPRAT_F64, PLAIN);
+    problem p = pose(&m, (task){0});
+    for (int i = 0; i < technique_count(); i++) {
+        if (!needs_symmetry(sprat_technique(i)))
+            continue;
+        sprat_matrix *a = create(&m, (sprat_options){.force = sprat_technique(i)});
+        solve(&p, a, AT_END);
+        sprat_free(a);
+    }
+    problem_free(&p);
+    model_free(&m);
+}
+
+/* Products with several vectors count a borrowed row's entries in 16 bits, unless the row has more
+ * or is a large part of the matrix. Here all entries lie in column 0, and each row's last is 1. */
+static void borrowed_rows_as_long_as_16_bits_count(void) {
+    enum { ROWS = 256, LENGTH = 1 << 16 };
+    if (!is_full_run())
+        skip_test("it takes 17 million entries");
+    int32_t ptr[ROWS + 1] = {0}, *col = zeros((int64_t)ROWS * LENGTH, sizeof *col);
+    float *val = zeros((int64_t)ROWS * LENGTH, sizeof *val), z[ROWS][2] = {{0}};
+    for (int i = 1; i <= ROWS; i++) {
+        ptr[i] = i * LENGTH;
+        val[ptr[i] - 1] = 1;
+    }
+    const sprat_csr csr = {ROWS, 1, SPRAT_F32, .row_ptr = ptr, .col_ind = col, .values = val};
+    sprat_matrix *a = NULL;
+    REQUIRE_OK(sprat_from_csr(&a, &csr, &(sprat_options){.flags = SPRAT_BORROW}));
+    const sprat_product p = {.x = (float[]){3, 4}, .z = z, .vectors = 2, .layout = SPRAT_ROW_MAJOR};
+    REQUIRE_OK(sprat_multiply(a, &p));
+    for (int i = 0; i < ROWS; i++)
+        REQUIRE(z[i][0] == 3 && z[i][1] == 4);
+    sprat_free(a);
+    free(col);
+    free(val);
 }
 
 /* No sample is likely to meet the one entry that lacks its image, on either side. */
@@ -134,6 +177,8 @@ int main(void) {
                                TEST(inf_among_row_major_vectors),
                                TEST(scan_with_each_count_of_streams),
                                TEST(a_row_too_long_to_borrow_or_mirror_whole),
+                               TEST(a_spill_of_one_row),
+                               TEST(borrowed_rows_as_long_as_16_bits_count),
                                TEST(one_entry_without_an_image_rules_symmetry_out)};
     return run_suite(tests, COUNT(tests));
 }

@@ -54,6 +54,7 @@ def test_every_type(name, dtype, operand, wrap):
 
 
 MATRICES = {
+    "conjugate view": lambda a: sprat.tune(a.conj()).T.H,
     **{form: lambda a, form=form: as_format(a, form) for form in FORMATS},
     "csr_matrix": sp.csr_matrix,
     "dense": lambda a: a.toarray(),

@@ -110,7 +110,8 @@ def test_sweeps_are_the_textbooks(direction, dtype, vectors):
     M, dense = sprat.ssor(a, omega), a.toarray().astype(vectors)
     rows = [*range(N)] * (direction != "backward") + [*range(N)][::-1] * (direction != "forward")
     block = numbers((N, 3), vectors)
-    for x in block[:, 0].copy(), block[:, 1], np.zeros(N, vectors), block:
+    last_only = np.eye(N, dtype=vectors)[-1]
+    for x in block[:, 0].copy(), block[:, 1], np.zeros(N, vectors), last_only, block:
         b, want = numbers(x.shape, vectors), x.copy()
         for i in rows:
             want[i] += omega * (b[i] - dense[i] @ want) / dense[i, i]

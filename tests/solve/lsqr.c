@@ -82,6 +82,8 @@ static void the_estimates_are_exact_in_the_end(void) {
     REQUIRE(r.steps == 2 && fabs(r.matrix_norm - 5) < 1e-9);
     REQUIRE(fabs(r.condition - 5 * hypot(1.0 / 3, 1.0 / 4)) < 1e-9);
     REQUIRE(fabs(variance[0] - 1.0 / 9) < 1e-9 && fabs(variance[1] - 1.0 / 16) < 1e-9);
+    const sprat_result damped = solve_once(&e, LSQR, (sprat_problem){.damp = 2});
+    REQUIRE(damped.steps == 2 && fabs(damped.matrix_norm - sqrt(25 + 2 * 4)) < 1e-9);
     equations_free(&e);
 }
 

@@ -19,6 +19,10 @@ foreach(program threads handles errors)
   sweep_test(${program} ${program})
 endforeach()
 
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  sweep_test(waits waits)
+endif()
+
 sweep_test(pace pace)
 target_sources(test_sweep_pace PRIVATE ${PROJECT_SOURCE_DIR}/src/sweep/pace.c)
 target_include_directories(test_sweep_pace PRIVATE ${PROJECT_SOURCE_DIR}/src)

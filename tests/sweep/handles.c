@@ -236,10 +236,14 @@ static void any_allocation_may_fail(void) {
         for (int64_t call = 1; !had_enough; call += is_full_run() ? 1 : 1 + random_below(10)) {
             ledger books = {.fail_at = call};
             trial t = {&m, .method = random_method((sprat_sweep_kind)kind)};
-            t.options = (sprat_options){.threads = 2,
-                                        .flags = SPRAT_STORE_F32,
-                                        .force = kind == SPRAT_ILU0 ? "threaded" : NULL,
-                                        .allocator = ledger_allocator(&books)};
+            t.options = (sprat_options){
+                .threads = 2,
+                .flags = SPRAT_STORE_F32 | (kind == SPRAT_UPPER ? SPRAT_VALUES_CHANGE : 0),
+                .force = kind == SPRAT_ILU0 || kind == SPRAT_LOWER ? "threaded" : NULL,
+                .allocator = ledger_allocator(&books)};
+            uint64_t phases = 0;
+            if (kind == SPRAT_LOWER)
+                t.options.tasks = shuffled_tasks(&phases);
             note(ON_CASE, "call %lld fails", (long long)call);
             had_enough = live_with_little_memory(t, &next, given);
         }

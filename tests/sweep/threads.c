@@ -3,15 +3,6 @@
 
 #include <stdio.h>
 
-/* A host that runs the tasks one at a time, from any one on and in either direction. */
-static void run_in_any_order(void *context, void (*task)(void *, int32_t), void *data,
-                             int32_t count) {
-    uint64_t *phases = context;
-    const uint64_t bits = mix(++*phases, 3), first = bits % (uint64_t)count;
-    for (int32_t i = 0; i < count; i++)
-        task(data, (int32_t)((first + (bits >> 63 ? i : count - i)) % (uint64_t)count));
-}
-
 static uint64_t bits_with(trial t, int32_t threads, sprat_tasks tasks, uint64_t seed) {
     t.options.threads = threads;
     t.options.tasks = tasks;
@@ -39,7 +30,7 @@ static void every_schedule_gives_the_same_bits(void) {
         const trial t = {&m, random_method(kind), .options.force = force};
         const uint64_t seed = random_bits(), alone = bits_with(t, 1, (sprat_tasks){0}, seed);
         REQUIRE(bits_with(t, 2 + i % 3, (sprat_tasks){0}, seed) == alone);
-        REQUIRE(bits_with(t, 2 + i % 7, (sprat_tasks){run_in_any_order, &phases}, seed) == alone);
+        REQUIRE(bits_with(t, 2 + i % 7, shuffled_tasks(&phases), seed) == alone);
         if (i % 5 == 0)
             REQUIRE(bits_with(t, 2, crew_tasks(&record), seed) == alone);
         model_free(&m);

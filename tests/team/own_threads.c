@@ -2,6 +2,7 @@
  * them even if the parent has used OpenMP's. */
 #define _GNU_SOURCE
 #include "base/float_mode.h"
+#include "base/pool.h"
 #include "base/team.h"
 #include "meeting.h"
 #include "support/suite.h"
@@ -148,6 +149,7 @@ static void check_two_threads_started(void) {
     meeting m = {.host = {.threads = THREADS}};
     sprat_with_team(&m.host, THREADS, hold_meeting, &m);
     REQUIRE(m.count == 3);
+    REQUIRE(sprat_pool_reserve(THREADS).members == THREADS); /* no seat stays taken */
 }
 
 static void it_runs_on_the_threads_that_start(void) {

@@ -1,4 +1,5 @@
 /* Phases and teams, on Sprat's own threads or on OpenMP's. */
+#include "base/float_mode.h"
 #include "base/host.h"
 #include "meeting.h"
 #include "support/suite.h"
@@ -118,6 +119,22 @@ static void each_phase_is_one_run_of_the_hosts(void) {
     REQUIRE(!sprat_tasks_may_wait(&t.host));
 }
 
+static void run_rounding_down(void *kept, void (*body)(void *data, int32_t i), void *data,
+                              int32_t count) {
+    fesetround(FE_DOWNWARD);
+    const uint64_t mode = sprat_float_mode();
+    count_calls(&(int){0}, body, data, count);
+    *(bool *)kept = sprat_float_mode() == mode;
+    fesetround(FE_TONEAREST);
+}
+
+static void a_hosts_thread_gets_its_own_mode_back(void) {
+    bool kept = false;
+    tally t = {.host = {.tasks = {run_rounding_down, &kept}, .threads = 2}};
+    sprat_parallel(&t.host, 2, count_run, &t);
+    REQUIRE(kept && t.runs[1] == 1);
+}
+
 static void run_three_phases(void *data, int32_t i) { three_phases((tally *)data + i); }
 
 /* A host's pool need not be able to run a batch from inside another. */
@@ -164,6 +181,7 @@ int main(void) {
         TEST(a_busy_team_blocks_nobody),
         TEST(a_task_keeps_its_thread_and_gets_the_callers_mode),
         TEST(each_phase_is_one_run_of_the_hosts),
+        TEST(a_hosts_thread_gets_its_own_mode_back),
         TEST(a_task_does_not_call_the_host_again),
         TEST(the_default_count_can_be_set),
 #ifdef _OPENMP

@@ -194,14 +194,18 @@ static bool has_pencils(const sprat_wide *plan) {
     return steps_back > 1;
 }
 
-static void a_grid_in_pencils(void) {
-    use_caches(256 << 10, 1);
+static model make_grid(void) {
     model m = {.rows = 2500, .cols = 2500, .scalar = SPRAT_F32};
     for (int row = 0; row < m.rows; row++)
         for (int d = -1; d <= 1; d++)
             model_add(&m, row, row + 500 * d);
     model_settle(&m);
-    check_on_threads(m, PLAIN, 32, has_pencils);
+    return m;
+}
+
+static void a_grid_in_pencils(void) {
+    use_caches(256 << 10, 1);
+    check_on_threads(make_grid(), PLAIN, 32, has_pencils);
 }
 
 /* The far kernels must stop short of the end of the caller's columns. */
@@ -294,6 +298,37 @@ static void x_is_copied_in_slabs(void) {
                          has_no_sheet);
 }
 
+/* Frees the model. */
+static void fail_each_allocation(model m, uint32_t flags, int vectors) {
+    model_set_values(&m, m.scalar, PLAIN);
+    arrays given = arrays_of(&m, (form){0});
+    ledger books = {0};
+    const sprat_options options = {
+        .threads = 1, .multiplies = 15, .flags = flags, .allocator = ledger_allocator(&books)};
+    sprat_matrix *a = try_create(&given, &m, options);
+    const int64_t blocks = books.blocks;
+    const sprat_route *route = NULL;
+    for (int64_t n = 1; !route; n++) {
+        books.fail_at = books.calls + n;
+        const sprat_status status = sprat_route_for(a, false, vectors, SPRAT_ROW_MAJOR, &route);
+        REQUIRE_ERROR(status, books.calls >= books.fail_at ? SPRAT_ERROR_MEMORY : SPRAT_OK,
+                      "memory");
+        REQUIRE(status ? !route && books.blocks == blocks : route && route->wide);
+    }
+    books.fail_at = 0;
+    check_product(&m, a, plain_task(vectors));
+    sprat_free(a);
+    arrays_free(&given);
+    model_free(&m);
+}
+
+static void each_kind_of_plan_may_lack_memory(void) {
+    use_caches(256 << 10, 1);
+    fail_each_allocation(make_dense_rows(90, 400, 100, SPRAT_F32), SPRAT_VALUES_CHANGE, 40);
+    fail_each_allocation(make_nodes(3, 5), SPRAT_BORROW, 4);
+    fail_each_allocation(make_grid(), 0, 32);
+}
+
 int main(void) {
     const test_case tests[] = {TEST(every_height_at_every_width),
                                TEST(widths_of_several_slabs),
@@ -305,6 +340,7 @@ int main(void) {
                                TEST(dense_rows_in_sheets),
                                TEST(sheets_for_the_larger_caches),
                                TEST(long_rows_are_shared),
-                               TEST(x_is_copied_in_slabs)};
+                               TEST(x_is_copied_in_slabs),
+                               TEST(each_kind_of_plan_may_lack_memory)};
     return run_suite(tests, COUNT(tests));
 }

@@ -134,3 +134,13 @@ void run_together(int count, void (*body)(void *data, int32_t i), void *data) {
     run_threads(count, (worker){.body = body, .data = data, .start = &start});
     pthread_barrier_destroy(&start);
 }
+
+static void run_in_any_order(void *context, void (*task)(void *, int32_t), void *data,
+                             int32_t count) {
+    uint64_t *phases = context;
+    const uint64_t bits = mix(++*phases, 3), first = bits % (uint64_t)count;
+    for (int32_t i = 0; i < count; i++)
+        task(data, (int32_t)((first + (bits >> 63 ? i : count - i)) % (uint64_t)count));
+}
+
+sprat_tasks shuffled_tasks(uint64_t *phases) { return (sprat_tasks){run_in_any_order, phases}; }

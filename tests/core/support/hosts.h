@@ -34,6 +34,9 @@ typedef struct crew {
 
 sprat_tasks crew_tasks(crew *record);
 
+/* Runs the tasks one at a time, from any one on and in either direction, and counts the phases. */
+sprat_tasks shuffled_tasks(uint64_t *phases);
+
 /* Calls body(data, i) on `count` threads that start together. */
 void run_together(int count, void (*body)(void *data, int32_t i), void *data);
 
