@@ -13,6 +13,7 @@ LARGE := build/suite/seed-$(SEED)-scale-$(SCALE)/large
 SYSTEMS := build/suite/seed-$(SEED)-scale-$(SCALE)/systems
 REAL := build/suite/$(shell cd '$(MATRICES)' 2>/dev/null && pwd | cksum | cut -d' ' -f1)/real
 SUBSET := $(if $(ONLY),--only '$(ONLY)')
+PIP_INSTALL := -m pip install --quiet --no-deps --upgrade --target
 
 # $(call compile,PACKAGE GROUPS,CMAKE OPTIONS,TARGET)
 define compile
@@ -21,7 +22,7 @@ cmake --preset release --log-level=WARNING $(2) $(CMAKE_FLAGS) >/dev/null
 cmake --build --preset release --parallel $(JOBS) --target $(3)
 endef
 
-.PHONY: all run test coverage bench bench-sweeps bench-solves bench-adapters study install clean
+.PHONY: all run test coverage bench bench-sweeps bench-solves results results-ready study install clean
 .NOTPARALLEL:
 
 all:
@@ -58,7 +59,6 @@ bench:
 	$(if $(ONLY),,$(BUILD)/sprat-cores product 64 $(LARGE)/*.csr)
 	$(if $(ONLY),,$(BUILD)/sprat-cores setup 64 $(LARGE)/*.csr)
 	$(if $(ONLY),,$(MAKE) --no-print-directory bench-sweeps)
-	$(if $(ONLY),,! pkg-config --exists PETSc || $(MAKE) --no-print-directory bench-adapters)
 	$(MAKE) --no-print-directory bench-solves
 
 # make bench-sweeps [KINDS='lower upper symmetric ilu0 ic0'] [SWEEPS='--threads 1'], and the
@@ -78,7 +78,7 @@ bench-sweeps:
 bench-solves: export MKLROOT ?= $(CURDIR)/build/venv
 bench-solves:
 	$(call compile,bench solves $(if $(filter $(CURDIR)/%,$(MKLROOT)),mkl),-DSPRAT_BENCH=ON,sprat-solves)
-	$(PYTHON) -m pip install --quiet --no-deps --no-build-isolation --upgrade --target build/package .
+	$(PYTHON) $(PIP_INSTALL) build/package --no-build-isolation .
 	$(PYTHON) bench/make_systems.py $(SYSTEMS) --seed $(SEED) --scale $(SCALE) $(SUBSET)
 	$(PYTHON) bench/make_suite.py $(LARGE) --seed $(SEED) --scale $(SCALE) --only regression
 	$(if $(MATRICES),$(PYTHON) bench/make_suite.py $(REAL) --real '$(MATRICES)' $(SUBSET))
@@ -86,15 +86,22 @@ bench-solves:
 	    $(if $(MATRICES),--real $(REAL)) --tall $(LARGE)/regression.csr $(REAL)/Maragal_6.csr \
 	    $(SUBSET) $(SOLVES)
 
-# make bench-adapters [SEED=1] [SCALE=1]: whole solves in Eigen and in PETSc
-bench-adapters:
-	$(call compile,bench petsc,-DSPRAT_BENCH=ON,bench-eigen bench-petsc bench-petsc-solve sprat_petsc)
+# make results [MATRICES=folder] [TORCH=python] [RESULTS=--help] rewrites docs/results.md.
+MEASURED = $(addprefix sprat-,peers cores sweeps solves saved) sprat_command softbody lsqr lanczos \
+    $$(pkg-config --exists eigen3 && echo bench-eigen) \
+    $$(pkg-config --exists PETSc && echo bench-petsc bench-petsc-solve sprat_petsc)
+results: results-ready
+	PYTHONPATH=build/package $(PYTHON) bench/results/publish.py --large $(LARGE) --systems $(SYSTEMS) \
+	    $(if $(MATRICES),--real $(REAL)) $(if $(TORCH),--torch $(TORCH)) $(RESULTS)
+
+results-ready: export MKLROOT ?= $(CURDIR)/build/venv
+results-ready:
+	$(call compile,bench solves python petsc $(if $(filter $(CURDIR)/%,$(MKLROOT)),mkl),-DSPRAT_BENCH=ON,$(MEASURED))
+	$(PYTHON) $(PIP_INSTALL) build/package --no-build-isolation .
+	$(if $(TORCH),$(TORCH) $(PIP_INSTALL) build/package-torch .)
+	$(PYTHON) bench/make_suite.py $(LARGE) --seed $(SEED) --scale $(SCALE)
 	$(PYTHON) bench/make_systems.py $(SYSTEMS) --seed $(SEED) --scale $(SCALE)
-	OMP_PROC_BIND=true $(BUILD)/bench-eigen diagonal 1 $(SYSTEMS)/spd-*.csr
-	OMP_PROC_BIND=true $(BUILD)/bench-eigen cholesky 1 $(SYSTEMS)/spd-*.csr
-	. tests/adapters/mpi.sh && env -u OMPI_MCA_mpi_yield_when_idle OMP_NUM_THREADS=1 mpiexec -n 2 \
-	    $(BUILD)/bench-petsc-solve $(SYSTEMS)/spd-fem-*.csr $(addprefix $(SYSTEMS)/spd-,softbody.csr diffusion7.csr hpcg27.csr) \
-	    -dll_append $(CURDIR)/$(BUILD)/libsprat_petsc.so
+	$(if $(MATRICES),$(PYTHON) bench/make_suite.py $(REAL) --real '$(MATRICES)')
 
 # make study [MATRICES=folder] rewrites docs/study.md.
 SIMULATED_SCALE ?= 0.08

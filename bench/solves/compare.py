@@ -137,11 +137,15 @@ def race_lsqr(name: str, a: Any, b: Any, args: Any) -> Row:
 
 
 def in_c(file: Path, ways: list[str], args: Any, steps: int = MOST_STEPS) -> list[Any]:
-    rounds = args.rounds if file.stat().st_size > 2e7 or not args.seconds else max(args.rounds, 5)
-    command = [str(word) for word in (args.program, file, rounds, steps, *ways)]
-    pinned = {"OMP_PROC_BIND": "true", **os.environ}
-    lines = subprocess.check_output(command, env=pinned, text=True).splitlines()
-    return [json.loads(line) for line in lines]
+    def run(rounds: int) -> list[Any]:
+        command = [str(word) for word in (args.program, file, rounds, steps, *ways)]
+        pinned = {"OMP_PROC_BIND": "true", **os.environ}
+        lines = subprocess.check_output(command, env=pinned, text=True).splitlines()
+        return [json.loads(line) for line in lines]
+
+    runs = run(args.rounds)
+    seconds = sum(way["setup"] + way["stepping"] for way in runs)
+    return run(5) if args.rounds < 5 and args.rounds * seconds < args.seconds else runs
 
 
 def jacobi(system: System, args: Any) -> Iterator[Row]:
@@ -219,8 +223,9 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("systems", type=Path, metavar="SYSTEMS", help="a folder of make_systems.py")
+    add("systems", type=Path, nargs="?", metavar="SYSTEMS", help="a folder of make_systems.py")
     add("--real", type=Path, help="a folder whose positive definite matrices are solved too")
+    add("--most-rows", type=float, default=math.inf, help="leave out larger ones of those")
     add("--tall", type=Path, nargs="*", default=[], help="matrices for LSQR")
     add("--larger", type=Path, help="a folder of make_systems.py at a larger scale")
     add("--only", default="*", help="matrices between commas, with * and ?")
@@ -245,9 +250,12 @@ def main() -> None:
         if matches(table, args.tables):
             print_table(title, rows)
 
-    generated = [System(file, "cg") for file in chosen(args.systems.glob("spd-*.csr"))]
-    generated += [System(file, "bicgstab") for file in chosen(args.systems.glob("transport*.csr"))]
-    real = chosen(args.real.glob("*.csr")) if args.real else []
+    def inside(folder: Path | None, pattern: str) -> list[Path]:
+        return chosen(folder.glob(pattern)) if folder else []
+
+    generated = [System(file, "cg") for file in inside(args.systems, "spd-*.csr")]
+    generated += [System(file, "bicgstab") for file in inside(args.systems, "transport*.csr")]
+    real = [file for file in inside(args.real, "*.csr") if header_of(file)[0] <= args.most_rows]
     sets = {"systems": generated, "real": [System(f, "cg") for f in real if is_definite(f)]}
     for table, title in (
         (jacobi, "speed-up over SciPy with Jacobi"),
