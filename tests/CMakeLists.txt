@@ -89,10 +89,17 @@ if(NOT CMAKE_CROSSCOMPILING AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
 endif()
 
 if(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_FLAGS MATCHES -fsanitize=address)
-  add_executable(fuzz_arrays fuzz/arrays.c)
-  target_link_libraries(fuzz_arrays PRIVATE test_support -fsanitize=fuzzer)
+  add_executable(fuzz_arrays fuzz/arrays.c fuzz/drawing.c fuzz/sweeps.c fuzz/solvers.c)
+  target_link_libraries(fuzz_arrays PRIVATE sweep_support test_systems -fsanitize=fuzzer)
   target_compile_options(fuzz_arrays PRIVATE -fsanitize=fuzzer)
-  add_test(NAME fuzz.arrays COMMAND fuzz_arrays -seed=1 -runs=1000 -len_control=0 -max_len=128)
+  # An input's first byte chooses what it tests, so a short run needs seeds of each kind.
+  foreach(seed RANGE 10 73)
+    string(RANDOM LENGTH 24 RANDOM_SEED ${seed} choices)
+    string(ASCII ${seed} kind)
+    file(WRITE ${PROJECT_BINARY_DIR}/corpus/arrays/${seed} "${kind}${choices}")
+  endforeach()
+  add_test(NAME fuzz.arrays COMMAND fuzz_arrays -seed=1 -runs=1000 -len_control=0 -max_len=128
+    ${PROJECT_BINARY_DIR}/corpus/arrays)
 endif()
 
 # Every page's C snippets are compiled and run.

@@ -1,52 +1,25 @@
 /* libFuzzer target for creation from arrays. The input either draws a matrix, which then lives one
- * random life against the reference in the technique that the input picks, or is raw CSR, which
- * must be accepted exactly when it is valid. */
+ * random life against the reference: as a handle in the technique that the input picks, with blocks
+ * of vectors, as a sweep or as a solver. Or it is raw CSR, which must be accepted exactly when it
+ * is valid. */
+#include "drawing.h"
 #include "support/scenario.h"
 
 #include <stdio.h>
 
-typedef struct reader {
-    const uint8_t *at, *end;
-} reader;
-
 void stop_test(void) { abort(); }
 
-static int next(reader *r) { return r->at < r->end ? *r->at++ : 0; }
-
-/* Mostly small, sometimes just beyond what 8 or 16 bits hold. */
-static int next_size(reader *r) {
-    const int byte = next(r);
-    return byte < 224 ? byte % 80 : byte < 255 ? 250 + (byte - 224) * 150 : 66000;
+static model draw_with_values(reader *r, sprat_scalar scalar) {
+    const int choices = next(r);
+    model m = draw_model(r, (sprat_symmetry)(choices % 3), false);
+    model_set_values(&m, scalar, (values)(choices / 3 % VALUE_KINDS));
+    return m;
 }
 
-/* A rectangle, a diagonal, a row of spaced entries or a scatter. */
-static void draw_stroke(model *m, reader *r) {
-    const int kind = next(r), length = next(r);
-    const int64_t row = (int64_t)next(r) * m->rows / 256, col = (int64_t)next(r) * m->cols / 256;
-    const int step = 1 + kind / 4 % 9, count = kind >= 248 ? 32 * length : length;
-    for (int k = 0; k < count; k++)
-        if (kind % 4 == 0)
-            model_add(m, row + k / step, col + k % step);
-        else if (kind % 4 == 1)
-            model_add(m, row + k, col + k);
-        else if (kind % 4 == 2)
-            model_add(m, row, col + (int64_t)k * step);
-        else
-            model_add(m, row + k / step,
-                      (int64_t)(mix((uint64_t)k, (uint64_t)col) % (uint64_t)(m->cols + 1)));
-}
-
-static void fuzz_matrix(reader *r) {
-    static const char *const isas[] = {"portable", "avx2", "avx512", "neon"};
+static void fuzz_matrix(reader *r, sprat_scalar scalar) {
     static const char *const floors[] = {"", " index=16", " index=32", " values=coded"};
-    const int choices = next(r), kind = next(r), pick = next(r), shape = next(r);
-    setenv("SPRAT_ISA", isas[choices % 4], 1);
-    model m = {.symmetry = (sprat_symmetry)(choices / 16 % 3), .rows = next_size(r)};
-    m.cols = m.symmetry ? m.rows : next_size(r);
-    while (r->at < r->end && m.count < 20000)
-        draw_stroke(&m, r);
-    model_settle(&m);
-    model_set_values(&m, (sprat_scalar)(choices / 4 % 4), (values)(kind % VALUE_KINDS));
+    const int pick = next(r), shape = next(r);
+    model m = draw_with_values(r, scalar);
     const form f = random_form(&m);
     sprat_options options = random_options(f);
     const char *technique = technique_or_automatic(pick % (technique_count() + 4));
@@ -59,6 +32,30 @@ static void fuzz_matrix(reader *r) {
     options.force = technique && !(options.flags & SPRAT_BORROW) ? force : NULL;
     options.threads = 1;
     check_life(&m, f, options);
+    model_free(&m);
+}
+
+/* No technique is forced, since that rules out wide plans. */
+static void fuzz_blocks(reader *r, sprat_scalar scalar) {
+    static const uint32_t flags[] = {0, SPRAT_VALUES_CHANGE, SPRAT_BORROW};
+    const int choices = next(r), width = next(r);
+    model m = draw_with_values(r, scalar);
+    arrays given = arrays_of(&m, draw_csr_form(choices, SPRAT_GENERAL));
+    sprat_matrix *a =
+        try_create(&given, &m, (sprat_options){.threads = 1, .flags = flags[choices / 16 % 3]});
+    const int64_t widest = 1 + 200000 / (1 + m.count + m.rows + m.cols);
+    for (int round = 0; round < 2; round++) {
+        task t = random_task(&m);
+        t.padded = t.dot = false;
+        t.layout = random_below(4) ? SPRAT_ROW_MAJOR : SPRAT_COL_MAJOR;
+        t.more_vectors = (int)(1 + width % widest);
+        check_product(&m, a, t);
+        model_set_values(&m, scalar, (values)random_below(VALUE_KINDS));
+        arrays_take_values(&given, &m);
+        REQUIRE_OK(sprat_update_values(a, given.values.at));
+    }
+    sprat_free(a);
+    arrays_free(&given);
     model_free(&m);
 }
 
@@ -104,9 +101,16 @@ static void fuzz_raw(reader *r) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const char *const isas[] = {"portable", "avx2", "avx512", "neon"};
+    static void (*const lives[])(reader *, sprat_scalar) = {
+        fuzz_matrix, fuzz_matrix, fuzz_matrix, fuzz_blocks, fuzz_sweep, fuzz_sweep, fuzz_solver};
     reader r = {data, data + size};
-    const int mode = next(&r);
-    reseed(mix((uint64_t)mode, (uint64_t)next(&r)));
-    (mode % 8 == 7 ? fuzz_raw : fuzz_matrix)(&r);
+    const int mode = next(&r), variant = next(&r);
+    reseed(mix((uint64_t)mode, (uint64_t)variant));
+    setenv("SPRAT_ISA", isas[variant % 4], 1);
+    if (mode % 8 < COUNT(lives))
+        lives[mode % 8](&r, (sprat_scalar)(variant / 4 % 4));
+    else
+        fuzz_raw(&r);
     return 0;
 }
