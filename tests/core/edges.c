@@ -170,6 +170,18 @@ static void one_entry_without_an_image_rules_symmetry_out(void) {
     }
 }
 
+static void one_complex_diagonal_entry_rules_out_hermitian(void) {
+    model m = {.rows = 5000, .cols = 5000, .symmetry = SPRAT_HERMITIAN};
+    for (int k = 0; k < 2 * m.rows; k++)
+        model_add(&m, k / 2, k / 2 + k % 2);
+    model_settle(&m);
+    model_set_values(&m, SPRAT_C64, PLAIN);
+    m.entries[model_find(&m, 77, 77) - m.entries].value.im = 1;
+    m.symmetry = SPRAT_GENERAL;
+    REQUIRE(!create(&m, (sprat_options){.force = "symmetric"}));
+    model_free(&m);
+}
+
 int main(void) {
     const test_case tests[] = {TEST(windows_as_wide_as_an_index_reaches),
                                TEST(as_many_values_as_a_table_holds),
@@ -179,6 +191,7 @@ int main(void) {
                                TEST(a_row_too_long_to_borrow_or_mirror_whole),
                                TEST(a_spill_of_one_row),
                                TEST(borrowed_rows_as_long_as_16_bits_count),
-                               TEST(one_entry_without_an_image_rules_symmetry_out)};
+                               TEST(one_entry_without_an_image_rules_symmetry_out),
+                               TEST(one_complex_diagonal_entry_rules_out_hermitian)};
     return run_suite(tests, COUNT(tests));
 }

@@ -1,5 +1,5 @@
-/* Each allocation fails in turn where a solver is made from a handle, and in sprat_advise. kept.c
- * does the same for a solver that is made from arrays. */
+/* Each allocation fails in turn where a solver is made from a handle or borrows small arrays, and
+ * in sprat_advise. kept.c does the same for the solvers that tune their matrix. */
 #include "systems.h"
 
 /* Whether the call came as far as the failing allocation, in which case it must have failed. */
@@ -51,6 +51,21 @@ static void a_solver_from_a_handle_may_lack_memory(void) {
     }
 }
 
+static void least_squares_on_borrowed_arrays_may_lack_memory(void) {
+    equations e = equations_of(make_table(40, 9, 3, SPRAT_F64), (form){0});
+    for (int64_t n = 1, failed = true; failed; n++) {
+        ledger books = {.fail_at = n};
+        const sprat_options options = {.flags = SPRAT_BORROW,
+                                       .allocator = ledger_allocator(&books)};
+        sprat_solver *s = NULL;
+        failed = ran_out(&books, sprat_solver_from_csr(&s, &e.csr, NULL, &options));
+        REQUIRE(failed ? !s : !describe_solver(s).matrix);
+        sprat_solver_free(s);
+        REQUIRE(books.blocks == 0);
+    }
+    equations_free(&e);
+}
+
 static void advice_may_lack_memory(void) {
     equations e =
         equations_of(make_mesh((mesh){15, 3, true, NEARLY_SYMMETRIC, SPRAT_F64}), (form){0});
@@ -69,6 +84,7 @@ static void advice_may_lack_memory(void) {
 
 int main(void) {
     const test_case tests[] = {TEST(a_solver_from_a_handle_may_lack_memory),
+                               TEST(least_squares_on_borrowed_arrays_may_lack_memory),
                                TEST(advice_may_lack_memory)};
     return run_suite(tests, COUNT(tests));
 }

@@ -163,8 +163,13 @@ static void nan_and_inf_are_named_and_forgotten(void) {
 static void a_solution_that_overflows_is_not_converged(void) {
     equations e = equations_of(make_dense(1, 1, (double[]){1e-100}), (form){0});
     set_element(&e, e.b.at, 0, 1e300);
-    for (sprat_method method = SPRAT_CG; method <= SPRAT_LSQR; method++)
+    const double guess = 1e300;
+    for (sprat_method method = SPRAT_CG; method <= SPRAT_LSQR; method++) {
         require_outcome(solve_once(&e, by(method), DEFAULTS), SPRAT_NOT_FINITE);
+        require_outcome(solve_once(&e, by(method), (sprat_problem){.guess = &guess}),
+                        SPRAT_NOT_FINITE);
+        require_same_x(&e, &guess);
+    }
     equations_free(&e);
 }
 
@@ -258,6 +263,34 @@ static void a_preconditioner_may_stop(void) {
     equations_free(&e);
 }
 
+/* z = r, and from call `stop_at` on z = factor * r. */
+typedef struct turncoat {
+    watch watch;
+    double factor;
+} turncoat;
+
+static int copy_then_scale(void *context, const void *r, void *z) {
+    turncoat *t = context;
+    const double factor = ++t->watch.calls < t->watch.stop_at ? 1 : t->factor;
+    for (int32_t i = 0; i < t->watch.e->m.rows; i++)
+        ((double *)z)[i] = factor * ((const double *)r)[i];
+    return 0;
+}
+
+static void a_bad_preconditioner_is_named(void) {
+    equations e = small_mesh(DEFINITE);
+    for (int n = 0; n < 9; n++) {
+        turncoat t = {{.e = &e, .stop_at = 2 + n / 3}, n % 3 ? NAN : -1};
+        const sprat_solver_options how = {.method = n % 3 < 2 ? SPRAT_CG : SPRAT_BICGSTAB,
+                                          .precondition = copy_then_scale,
+                                          .context = &t};
+        const sprat_result r = solve_once(&e, how, DEFAULTS);
+        require_outcome(r, n % 3 ? SPRAT_NOT_FINITE : SPRAT_NOT_POSITIVE_DEFINITE);
+        REQUIRE(t.watch.calls == t.watch.stop_at);
+    }
+    equations_free(&e);
+}
+
 int main(void) {
     const test_case tests[] = {TEST(a_zero_b_gives_zero_whatever_the_guess),
                                TEST(an_empty_system_is_solved),
@@ -275,6 +308,7 @@ int main(void) {
                                TEST(jacobi_scales_a_large_constant_diagonal),
                                TEST(only_callbacks_raise_floating_point_exceptions),
                                TEST(the_monitor_sees_each_step_and_may_stop),
-                               TEST(a_preconditioner_may_stop)};
+                               TEST(a_preconditioner_may_stop),
+                               TEST(a_bad_preconditioner_is_named)};
     return run_suite(tests, COUNT(tests));
 }

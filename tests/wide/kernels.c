@@ -298,6 +298,18 @@ static void x_is_copied_in_slabs(void) {
                          has_no_sheet);
 }
 
+static bool has_several_sheets(const sprat_wide *plan) { return plan->sheets > 1; }
+
+/* A plan is made in spans of 65,536 entries and rows, and a sheet has at most 512 dense rows. */
+static void plans_of_several_spans_and_sheets(void) {
+    use_caches(256 << 10, 1);
+    model m = make_pattern(MIXTURE, 100000, SPRAT_GENERAL);
+    m.scalar = SPRAT_F32;
+    REQUIRE(m.count + m.rows > 1 << 16);
+    check_on_threads(m, PLAIN, 3, NULL);
+    check_on_threads(make_dense_rows(810, 300, 70, SPRAT_F64), PLAIN, 17, has_several_sheets);
+}
+
 /* Frees the model. */
 static void fail_each_allocation(model m, uint32_t flags, int vectors) {
     model_set_values(&m, m.scalar, PLAIN);
@@ -341,6 +353,7 @@ int main(void) {
                                TEST(sheets_for_the_larger_caches),
                                TEST(long_rows_are_shared),
                                TEST(x_is_copied_in_slabs),
+                               TEST(plans_of_several_spans_and_sheets),
                                TEST(each_kind_of_plan_may_lack_memory)};
     return run_suite(tests, COUNT(tests));
 }
