@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from measurements import Measurement
+from measurements import REAL, Measurement
 from records import Record, Records, parse
 
 # Only a stencil with constant coefficients has a plan this small beside its CSR arrays.
@@ -90,7 +90,7 @@ class Figures:
         return escaped(self.facts[key])
 
     def peers(self) -> str:
-        named = {peer: version for peer, version in self.versions.items() if " " not in peer}
+        named = {peer: version for peer, version in self.versions.items() if peer != REAL}
         return ", ".join(f"{peer} {v or '(not installed)'}" for peer, v in named.items())
 
     def stencils(self) -> str:
@@ -114,13 +114,9 @@ class Figures:
     # Cells of tables
 
     def one(self, name: str, key: str) -> str:
-        """The figure of a measurement with one case."""
-        values = list(self.values(name, key).values())
-        if not values:
-            return self.why_not(name)
-        return (
-            f"{values[0]:,.0f}" if values[0].is_integer() and values[0] > 1 else digits(values[0])
-        )
+        """The figure of a measurement with one case, as it was printed."""
+        printed = (record[key] for record in self.cases(name).values() if key in record)
+        return next(printed, self.why_not(name))
 
     def gain(self, names: str, key: str = "ratio", group: str = "") -> str:
         """The cells: cases, mean, mean without constant stencils, worst."""

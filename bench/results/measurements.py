@@ -58,7 +58,7 @@ def measurements(quick: bool) -> list[Measurement]:
     with_mkl = ("ilupp", "MKL")
     tables = [("jacobi", ("ilupp",)), ("factors", ("ilupp",)), ("expert", with_mkl)]
     for table, needs in tables:
-        solves(f"{table}-systems", f"$SYSTEMS --tables {table}", 2, needs)
+        solves(f"{table}-systems", f"$SYSTEMS --tables {table}", 3, needs)
     five = "$SYSTEMS/spd-{fem-*,softbody,diffusion7,hpcg27}.csr"
     ratio_third = "{case} {_} {_} {ratio}"
     petsc("petsc-solve", f"bench-petsc-solve {five} -rounds {size(3)}", ratio_third)
@@ -124,7 +124,7 @@ def measurements(quick: bool) -> list[Measurement]:
     contest("pair-real", "peers $REAL --peers none --vectors 2", 5)
     contest("rows-large-f32", f"peers $LARGE --scalar f32 {blocks} 8,32", 3, mkl)
     for kind in "ic0", "ilu0":
-        contest(kind, f"sweeps {kind} $SYSTEMS $REAL", 3)
+        contest(kind, f"sweeps {kind} $SYSTEMS $REAL", 5)
 
     body, plan = "$SCRATCH/body.mtx", "$SCRATCH/body.sprat"
     add(

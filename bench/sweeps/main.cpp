@@ -113,6 +113,12 @@ bool is_right(const System &s, const Contender &c, const std::vector<double> &ri
     return false;
 }
 
+// Factors can have one where diagonal entries only equal the rest of their rows.
+bool has_zero_pivot(const System &s, const Matrix &m) {
+    return std::any_of(s.diagonal.begin(), s.diagonal.end(),
+                       [&](int k) { return doubles(m.values)[k] == 0; });
+}
+
 void run(const Settings &settings, Kind kind, sprat_sweep_kind own) {
     sprat_options options = {};
     options.flags = settings.operation == Operation::store_f32 ? SPRAT_STORE_F32 : 0;
@@ -123,6 +129,10 @@ void run(const Settings &settings, Kind kind, sprat_sweep_kind own) {
             continue;
         const System s(kind, given);
         const Matrix m = s.has_factors() ? serial_factors(s) : s.a;
+        if (has_zero_pivot(s, m)) {
+            std::fprintf(stderr, "%s: its factors are singular; left out\n", file.stem().c_str());
+            continue;
+        }
         Contenders all = {serial_loop(s, m), sweep(s, own, options, settings.effort.rounds)};
 #ifdef WITH_MKL
         if (settings.wants("mkl-opt"))
