@@ -5,6 +5,7 @@
 
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
+#include <nanobind/stl/string.h>
 
 using Given = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
 using Filled = nb::ndarray<nb::c_contig, nb::device::cpu>;
@@ -24,6 +25,21 @@ template <class Array> void check_vector(const Array &v, sprat_scalar scalar, in
 // their number, if they suit z = B x for a B of this type and shape.
 int64_t count_vectors(const Given &x, const Filled &z, bool by_rows, sprat_scalar scalar,
                       Shape shape);
+
+// What sprat_info and sprat_sweep_info have in common.
+template <class Info> nb::dict described(const Info &now, int64_t cols, const std::string &plan) {
+    nb::dict info;
+    info["rows"] = now.rows;
+    info["cols"] = cols;
+    info["dtype"] = dtype_name(now.scalar);
+    info["entries"] = now.entries;
+    info["values_given"] = now.values_given;
+    info["threads"] = now.threads;
+    info["plan_bytes"] = now.plan_bytes;
+    info["isa"] = now.isa;
+    info["plan"] = plan;
+    return info;
+}
 
 sprat_csr csr_of(Shape shape, const Given &indptr, const Given &indices, const Given &data);
 sprat_csc csc_of(Shape shape, const Given &indptr, const Given &indices, const Given &data);

@@ -150,16 +150,7 @@ nb::dict Matrix::describe() const {
         }
         return status;
     });
-    nb::dict info;
-    info["rows"] = now.rows;
-    info["cols"] = now.cols;
-    info["dtype"] = dtype_name(now.scalar);
-    info["entries"] = now.entries;
-    info["values_given"] = now.values_given;
-    info["threads"] = now.threads;
-    info["plan_bytes"] = now.plan_bytes;
-    info["isa"] = now.isa;
-    info["plan"] = plan;
+    nb::dict info = described(now, now.cols, plan);
     info["why"] = why;
     return info;
 }

@@ -59,16 +59,7 @@ nb::dict Sweep::describe() const {
             plan = now.plan;
         return status;
     });
-    nb::dict info;
-    info["rows"] = now.rows;
-    info["cols"] = now.rows;
-    info["dtype"] = dtype_name(now.scalar);
-    info["entries"] = now.entries;
-    info["values_given"] = now.values_given;
-    info["threads"] = now.threads;
-    info["plan_bytes"] = now.plan_bytes;
-    info["isa"] = now.isa;
-    info["plan"] = plan;
+    nb::dict info = described(now, now.rows, plan);
     info["shift"] = now.shift;
     return info;
 }

@@ -20,6 +20,8 @@ class Order(NamedTuple):
     places: Array | None = None  # in the flat data; None is all of it
 
     def pick(self, data: Any, dtype: DType) -> Array:
+        if issparse(data):
+            raise TypeError("expected the values, such as A.data, not a sparse array")
         data = np.asarray(data)
         if data.dtype == object and data.size and isinstance(data.flat[0], list):  # LIL's rows
             data = np.array(list(chain.from_iterable(data)))

@@ -25,6 +25,9 @@ class Linear(LinearOperator):  # type: ignore[misc]
     dtype: DType
 
     def __init__(self, prepared: Prepared, transposed: bool = False, conjugated: bool = False):
+        if not isinstance(prepared, Prepared):
+            name = type(self).__name__
+            raise TypeError(f"sprat.{name} is made by functions; see help(sprat.{name})")
         super().__init__(prepared.dtype, prepared.shape[::-1] if transposed else prepared.shape)
         self._prepared, self._transposed = prepared, transposed
         self._conjugated = conjugated and prepared.dtype.kind == "c"

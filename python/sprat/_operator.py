@@ -9,11 +9,15 @@ import numpy as np
 from ._formats import Array, arrays_of, is_tensor
 from ._linear import Linear
 from ._native import Matrix
+from ._options import typed
 from ._prepared import check_out, is_single
 from ._rearrange import one_triangle
 from ._tuned import Tuned
 
 GENERAL, SYMMETRIC, HERMITIAN = range(3)
+
+# An operator forgets where each value stood, so what is made from it cannot follow that order.
+NO_UPDATES = "what is made from a tuned operator takes no new values; make it from the sparse array"
 
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
@@ -121,7 +125,7 @@ def tune(
 
     symmetric, hermitian: read one triangle and mirror it, for `hermitian` conjugated. It is the
         lower, unless only the upper holds anything.
-    multiplies: how many products are expected; 0 is thousands, and 1 skips all tuning.
+    multiplies: how many products are expected; 0 is thousands, and below 16 nothing is tuned.
     vectors: how many columns the operands will have; their plan is then made now.
     threads: at most; 0 follows OMP_NUM_THREADS and threadpoolctl.
     values_change: plan for `update_values`, which then only copies.
@@ -134,17 +138,16 @@ def tune(
     arrays, order = arrays_of(matrix)
     if symmetric or hermitian:
         arrays, order = one_triangle(arrays, order)
-    options: dict[str, Any] = {
-        "symmetry": HERMITIAN if hermitian else SYMMETRIC if symmetric else GENERAL,
-        "multiplies": multiplies,
-        "vectors": vectors,
-        "threads": threads,
-        "values_change": values_change,
-        "second_plan": second_plan,
-    }
-    handle = Matrix(
-        *arrays, **options, store_f32=store_f32, measure_seconds=measure_seconds, force=force
+    options = typed(
+        multiplies=multiplies,
+        vectors=vectors,
+        threads=threads,
+        values_change=values_change,
+        second_plan=second_plan,
     )
+    options["symmetry"] = HERMITIAN if hermitian else SYMMETRIC if symmetric else GENERAL
+    first_plan_only = typed(store_f32=store_f32, measure_seconds=measure_seconds, force=force)
+    handle = Matrix(*arrays, **options, **first_plan_only)
     source = arrays.copy() if values_change and is_single(arrays.values.dtype) else None
     return Operator(Tuned(handle, order, source, options))
 
@@ -152,5 +155,5 @@ def tune(
 def load(path: Path, *, threads: int = 0, second_plan: bool = True) -> Operator:
     """Read what `Operator.save` or `sprat_save` wrote, without tuning again."""
     os.stat(path)  # for the FileNotFoundError that callers expect
-    handle = Matrix(_file_name(path), True, threads, second_plan)
-    return Operator(Tuned(handle, None, None, {"threads": threads, "second_plan": second_plan}))
+    options = typed(threads=threads, second_plan=second_plan)
+    return Operator(Tuned(Matrix(_file_name(path), True, **options), None, None, options))

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, diags_array, issparse, linalg
 
 from ._formats import Array, is_tensor, scalar_for, sparse_of
 from ._operator import Operator
-from ._solver import Callback, LeastSquares, Outcome, Solver
+from ._solver import Callback, LeastSquares, Outcome, Solver, dense
 from ._sweep import ic0, ilu0, ssor
 
 
@@ -32,7 +32,7 @@ def _solver_for(a: Any, b: Array, method: str, M: Any, threads: int) -> Solver:
 
 def _preconditioned(a: Any, M: Any, b: Array) -> Any:
     """M @ b, which x0="Mb" stands for."""
-    if M is None or (isinstance(M, str) and M == "none"):
+    if M is None:
         return b
     if isinstance(M, str):
         makers = {"ssor": ssor, "ic0": ic0, "ilu0": ilu0}
@@ -42,11 +42,12 @@ def _preconditioned(a: Any, M: Any, b: Array) -> Any:
 
 def _solve(method: str, A: Any, b: Any, x0: Any, M: Any, threads: int, **rest: Any) -> Any:
     a = _entries_of(A)
+    M = None if isinstance(M, str) and M == "none" else M
     if a is None:
         if isinstance(M, str):
             raise TypeError(f"M={M!r} needs the entries of A, but A is a {type(A).__name__}")
         return getattr(linalg, method)(A, b, x0, M=M, **rest)
-    b = np.asarray(b)
+    b = dense("b", b)
     solver = _solver_for(a, b, method, M, threads)
     if isinstance(x0, str) and x0 == "Mb":
         x0 = _preconditioned(a, M, b)
@@ -69,7 +70,8 @@ def cg(
 
     The arguments and the result `x, info` are those of `scipy.sparse.linalg.cg`.
 
-    A: a sparse array, or an operator from `tune`. Any other LinearOperator is left to SciPy.
+    A: a sparse array, or an operator from `tune`. Any other LinearOperator is left to SciPy,
+        whose info is a plain integer.
     M: also "jacobi", "ssor", "ic0" or "ilu0".
     threads: at most; 0 follows OMP_NUM_THREADS and threadpoolctl.
 
@@ -119,7 +121,7 @@ def lsqr(
     for `cg`, and `istop` has the attributes of its `info`.
     """
     rest = damp, atol, btol, conlim, iter_lim, show, calc_var, x0
-    a, b = _entries_of(A), np.asarray(b)
+    a, b = _entries_of(A), dense("b", b)
     if a is None:
         return linalg.lsqr(A, b, *rest)  # type: ignore[no-any-return]
     return _solver_for(a, b, "lsqr", None, threads)._least_squares(b, *rest)

@@ -14,7 +14,8 @@ from scipy.sparse.linalg import aslinearoperator
 from . import _native
 from ._formats import Array, DType, Order, arrays_of, scalar_for, sparse_of
 from ._linear import Linear
-from ._operator import Operator, tune
+from ._operator import NO_UPDATES, Operator, tune
+from ._options import typed
 from ._rearrange import by_rows
 
 METHODS = {"cg": 1, "bicgstab": 2, "lsqr": 3}
@@ -27,7 +28,10 @@ Callback: TypeAlias = Callable[[Array], object]
 
 
 class Outcome(int):
-    """SciPy's `info` or `istop`, which also says how the solve ended."""
+    """SciPy's `info` or `istop`, which also says how the solve ended.
+
+    Users' pickles name this class and `SolverInfo`, so both keep their places.
+    """
 
     reason: str
     steps: int
@@ -78,19 +82,33 @@ class Solver:
         self.dtype: DType = scalar_for(A.dtype if dtype is None else np.dtype(dtype))
         if A.dtype.kind == "c" and self.dtype.kind != "c":
             raise TypeError(f"a complex matrix cannot be solved in {self.dtype}")
+        if isinstance(A, Operator) and values_change:
+            raise TypeError(f"{NO_UPDATES}, or update the operator")
         threads = threads or getattr(A, "_threads", 0)
+        self._options = typed(threads=threads, values_change=values_change)
         self._function: Any = None  # a preconditioner that the library calls back
+        self._m = self._preconditioner(M, self._options["threads"])
         self._order: Order | None = None
-        m = self._preconditioner(M, threads)
-        if self._can_share(A) and not values_change:
-            self._handle = _native.Solver(A._prepared.handle, METHODS[method], m)
-            return
-        A = A.tocsr() if isinstance(A, Operator) or not values_change else A
-        arrays, order = by_rows(*arrays_of(A))
-        _, shape, indptr, indices, values = arrays.astype(self.dtype)
-        options = METHODS[method], m, threads, values_change, self._borrows
-        self._handle = _native.Solver(shape, indptr, indices, values, *options)
-        self._order = order if values_change else None
+        self._copied: tuple[Operator, int] | None = None  # with its count of updates at the time
+        if self._can_share(A):
+            self._handle = _native.Solver(A._prepared.handle, METHODS[method], self._m)
+        elif isinstance(A, Operator):
+            self._copy(A)
+        elif values_change:
+            self._order = self._load(A)
+        else:
+            self._load(A.tocsr())
+
+    def _load(self, matrix: Any) -> Order:
+        arrays, order = by_rows(*arrays_of(matrix))
+        csr, method = arrays.astype(self.dtype)[1:], METHODS[self.method]
+        self._handle = _native.Solver(*csr, method, self._m, **self._options, borrow=self._borrows)
+        return order
+
+    def _copy(self, operator: Operator) -> None:
+        updates = operator._prepared.updates
+        self._load(operator.tocsr())
+        self._copied = operator, updates
 
     def _can_share(self, a: object) -> bool:
         """Whether the library can use this operator's handle as it is."""
@@ -116,10 +134,14 @@ class Solver:
 
     def solve(self, b: ArrayLike, *args: Any, **kwargs: Any) -> Any:
         """Takes the other arguments of the method's function, and returns what that returns."""
+        if self._copied and self._copied[0]._prepared.updates != self._copied[1]:
+            self._copy(self._copied[0])
         return (self._least_squares if self.method == "lsqr" else self._system)(b, *args, **kwargs)
 
     def _vector(self, name: str, given: Any, length: int) -> Array:
-        v = np.asarray(given)
+        if isinstance(given, str):
+            raise ValueError(f'{name} must be an array; only cg and bicgstab also take x0="Mb"')
+        v = dense(name, given)
         if v.shape not in ((length,), (length, 1)):
             raise ValueError(f"{name} has shape {v.shape}, but A has {self.shape}")
         if v.dtype.kind == "c" and self.dtype.kind != "c":
@@ -178,7 +200,7 @@ class Solver:
     ) -> LeastSquares:
         x, variance = np.empty(self.shape[1], self.dtype), np.zeros(self.shape[1])
         found = self._run(
-            np.atleast_1d(np.squeeze(b)),
+            np.atleast_1d(dense("b", b).squeeze()),
             x,
             x0,
             btol,
@@ -210,6 +232,12 @@ class Solver:
     def __repr__(self) -> str:
         rows, cols = self.shape
         return f"<sprat.Solver {self.method} {rows}x{cols} {self.dtype}: {self.info.plan}>"
+
+
+def dense(name: str, vector: Any) -> Array:
+    if issparse(vector):
+        raise TypeError(f"{name} must be dense; use {name}.toarray()")
+    return np.asarray(vector)
 
 
 def _check_kind(preconditioner: DType, system: DType) -> None:

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._formats import Array, DType, arrays_of, scalar_for
 from ._linear import Linear
-from ._operator import Operator
+from ._operator import NO_UPDATES, Operator
+from ._options import typed
 from ._prepared import Prepared, check_out, is_single
 from ._rearrange import by_rows
 
@@ -20,7 +21,7 @@ DIRECTIONS = "forward", "backward", "symmetric"
 
 @dataclass(frozen=True)
 class SweepInfo:
-    """What was planned."""
+    """What was planned. Users' pickles name this class, so it keeps its place."""
 
     entries: int  # of the triangles in use
     threads: int  # that a solve would use now
@@ -34,6 +35,7 @@ class Swept(Prepared):
     """The library cannot give a sweep's entries back, so a single-precision one has a `source`."""
 
     works_in_place = True
+    from_operator = False
 
     def make_double(self, dtype: DType) -> Any:
         assert self.source
@@ -49,6 +51,8 @@ class Sweep(Linear):
 
     It comes from `triangular`, `ssor`, `ilu0` or `ic0`. Its `T` and `H` share its values.
     """
+
+    _prepared: Swept
 
     def solve(self, b: ArrayLike, trans: str = "N", out: Array | None = None) -> Array:
         """Solve with the matrix ("N"), its transpose ("T") or its conjugate transpose ("H").
@@ -90,15 +94,16 @@ class Sweep(Linear):
             if packed is not x:
                 x[:] = packed
 
+    def update_values(self, data: ArrayLike) -> None:
+        """Take new values in the order of the given matrix's `data`, and factor them again."""
+        if self._prepared.from_operator:
+            raise TypeError(NO_UPDATES)
+        super().update_values(data)
+
     @property
     def info(self) -> SweepInfo:
         found = self._prepared.handle.describe()
         return SweepInfo(*(found[field.name] for field in fields(SweepInfo)))
-
-    @property
-    def shift(self) -> float:
-        """IC(0) factors A + shift * diag(A). The shift is 0 unless that of A broke down."""
-        return self.info.shift
 
     def __repr__(self) -> str:
         name = NAMES[self._prepared.options["kind"]]
@@ -108,11 +113,16 @@ class Sweep(Linear):
 def _make(
     matrix: Any, threads: int, values_change: bool, store_f32: bool, force: str, **options: Any
 ) -> Sweep:
-    options.update(threads=threads, values_change=values_change, store_f32=store_f32, force=force)
-    arrays, order = by_rows(*arrays_of(matrix.tocsr() if isinstance(matrix, Operator) else matrix))
+    options |= typed(threads=threads, values_change=values_change, store_f32=store_f32, force=force)
+    from_operator = isinstance(matrix, Operator)
+    if from_operator and values_change:
+        raise TypeError(NO_UPDATES)
+    arrays, order = by_rows(*arrays_of(matrix.tocsr() if from_operator else matrix))
     handle = _native.Sweep(*arrays[1:], **options)
     source = arrays.copy() if is_single(arrays.values.dtype) else None
-    return Sweep(Swept(handle, order, source, options))
+    swept = Swept(handle, order, source, options)
+    swept.from_operator = from_operator
+    return Sweep(swept)
 
 
 def triangular(
@@ -180,7 +190,7 @@ def ic0(
 ) -> Sweep:
     """The incomplete Cholesky factors of the lower triangle of A, in its own numbering.
 
-    Where they break down, the diagonal is raised until they do not; see `Sweep.shift`.
+    Where they break down, the diagonal is raised until they do not; see `Sweep.info.shift`.
     The keywords are those of `triangular`.
     """
     return _make(A, threads, values_change, store_f32, force, kind=IC0)

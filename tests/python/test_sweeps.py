@@ -130,8 +130,8 @@ def test_a_sweep_may_start_from_b_itself():
 def test_a_breakdown_shifts_the_diagonal():
     kershaw = np.array([[3.0, -2, 0, 2], [-2, 3, -2, 0], [0, -2, 3, -2], [2, 0, -2, 3]])
     M = sprat.ic0(sp.csr_array(kershaw))
-    assert M.shift == M.info.shift > 0 == sprat.ic0(dominant(hermitian=True)).shift
-    product, shifted = np.linalg.inv(M @ np.eye(4)), kershaw + 3 * M.shift * np.eye(4)
+    assert M.info.shift > 0 == sprat.ic0(dominant(hermitian=True)).info.shift
+    product, shifted = np.linalg.inv(M @ np.eye(4)), kershaw + 3 * M.info.shift * np.eye(4)
     assert_allclose(product[kershaw != 0], shifted[kershaw != 0])
 
 
