@@ -48,9 +48,11 @@ static void print_structure(const findings *f) {
                      class_start(b + 1) - 1);
         else
             snprintf(lengths, sizeof lengths, "%d", b);
-        printf("  %15s  %10" PRId64 " rows  %5.1f%%\n", lengths, s->rows_in_class[b],
-               percent(s->rows_in_class[b], a->rows));
+        printf("  %15s  %10" PRId64 " %-4s  %5.1f%%\n", lengths, s->rows_in_class[b],
+               s->rows_in_class[b] == 1 ? "row" : "rows", percent(s->rows_in_class[b], a->rows));
     }
+    if (!entries_of(a))
+        return;
     if (f->block.r * f->block.c > 1)
         printf("Blocks       the entries come in dense blocks of %d x %d, on a regular grid\n",
                f->block.r, f->block.c);
@@ -68,6 +70,8 @@ static void print_plan(const findings *f) {
     printf("Bytes        %" PRId64 ", which is %.0f%% of CSR's %" PRId64 "\n", info->plan_bytes,
            percent(info->plan_bytes, csr_bytes(&f->m.csr)), csr_bytes(&f->m.csr));
     printf("Set-up       %.3f ms\n", 1e3 * f->m.setup_seconds);
+    if (!info->entries)
+        return;
     const char *label = "Why";
     for (const char *line = info->why; *line; label = "") {
         const size_t length = strcspn(line, "\n");

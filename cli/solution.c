@@ -24,7 +24,7 @@ void print_method(FILE *to, const solution *s) {
     fprintf(to, "Method          %s: %s\n", titles[info->method], info->why);
     fprintf(to, "Preconditioner  %s", info->preconditioner);
     if (info->shift > 0)
-        fprintf(to, ", with the diagonal shifted by %.2g", info->shift);
+        fprintf(to, ", of the matrix with its diagonal raised by %.3g%%", 100 * info->shift);
     fprintf(to, "\nLayout          %s%s\n",
             info->renumbered ? "renumbered for locality" : "in the file's numbering",
             info->one_triangle ? "; only one triangle is read" : "");
@@ -100,7 +100,7 @@ void json_solution(const solution *s) {
     json_text("outcome", outcomes[r->outcome]);
     json_text("reason", r->reason);
     if (r->outcome != SPRAT_CONVERGED)
-        json_text("advice", remedy(s));
+        json_text("remedy", remedy(s));
     json_integer("steps", r->steps);
     json_real("residual", r->residual);
     json_real("relative_residual", relative(s, r->residual));

@@ -20,6 +20,16 @@ static sprat_method parse_method(const char *name) {
     misuse("--method takes cg, bicgstab or lsqr, not '%s'", name);
 }
 
+static const char *parse_preconditioner(const char *name) {
+    static const char *const names[] = {"none", "jacobi", "ssor", "ic0", "ilu0"};
+    if (!name)
+        return NULL;
+    for (size_t n = 0; n < sizeof names / sizeof *names; n++)
+        if (!strcasecmp(name, names[n]))
+            return names[n];
+    misuse("--preconditioner takes none, jacobi, ssor, ic0 or ilu0, not '%s'", name);
+}
+
 /* A line stays for each tenth that the residual falls to; the one below them shows every step. */
 static int show_residual(void *next_mark, const sprat_result *so_far) {
     double *mark = next_mark;
@@ -50,18 +60,32 @@ static void *read_system(const settings *s, sprat_csr *a) {
 }
 
 /* Damping asks for least squares, and so does a matrix that is not square. */
-static sprat_solver_options choose(const settings *s, sprat_method method, const sprat_csr *a) {
-    sprat_solver_options how = {.method = method, .preconditioner = s->preconditioner};
-    if (!method && s->damp > 0)
+static sprat_solver_options choose(const settings *s, sprat_solver_options how,
+                                   const sprat_csr *a) {
+    if (!how.method && s->damp > 0)
         how.method = SPRAT_LSQR;
     const bool lsqr = how.method ? how.method == SPRAT_LSQR : a->rows != a->cols;
     if (!lsqr && s->damp > 0)
         note("--damp does not apply, since only LSQR has damping");
-    if (lsqr && s->preconditioner && strcmp(s->preconditioner, "none") != 0) {
+    if (lsqr && how.preconditioner && strcmp(how.preconditioner, "none") != 0) {
         note("--preconditioner does not apply, since LSQR takes none");
         how.preconditioner = NULL;
     }
     return how;
+}
+
+/* The reader has checked the arrays, so a fault that is found in a row is the preconditioner's. */
+static sprat_solver *make_solver(const sprat_csr *a, const sprat_solver_options *how,
+                                 int32_t threads) {
+    sprat_solver *solver = NULL;
+    const sprat_options options = {.threads = threads, .flags = SPRAT_BORROW};
+    const sprat_status status = sprat_solver_from_csr(&solver, a, how, &options);
+    if (status == SPRAT_ERROR_INPUT && how->preconditioner && a->rows == a->cols)
+        fail("%s does not suit this matrix: %s (rows count from 0); try --preconditioner jacobi, "
+             "or --method lsqr",
+             how->preconditioner, sprat_last_error());
+    require(status);
+    return solver;
 }
 
 static void compare(solution *found, const sprat_problem *problem) {
@@ -93,24 +117,22 @@ static void write_solution(const sprat_csr *a, void *x, const char *path) {
 }
 
 static void run(const settings *s) {
-    const sprat_method method = parse_method(s->method);
+    const sprat_solver_options asked = {.method = parse_method(s->method),
+                                        .preconditioner = parse_preconditioner(s->preconditioner)};
     const bool to_file = strcmp(s->output, "-") != 0;
     FILE *summary = s->json ? NULL : to_file ? stdout : stderr;
     check_operands(s);
     solution found = {0};
     void *b = read_system(s, &found.a);
-    const sprat_solver_options how = choose(s, method, &found.a);
+    const sprat_solver_options how = choose(s, asked, &found.a);
 
     progress("preparing the solver");
     double start = seconds_now();
-    sprat_solver *solver = NULL;
-    require(
-        sprat_solver_from_csr(&solver, &found.a, &how,
-                              &(sprat_options){.threads = s->plan.threads, .flags = SPRAT_BORROW}));
+    sprat_solver *solver = make_solver(&found.a, &how, s->plan.threads);
     found.setup_seconds = seconds_now() - start;
     require(sprat_solver_describe(solver, &found.info));
     if (how.method)
-        found.info.why = method ? "--method asks for it" : "--damp asks for it";
+        found.info.why = asked.method ? "--method asks for it" : "--damp asks for it";
     progress_clear();
     if (summary)
         print_method(summary, &found);

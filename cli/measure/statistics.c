@@ -38,7 +38,8 @@ sentence symmetry_in_words(const sprat_csr *a, const statistics *s, bool by_roun
                                             : symmetry_name(s->symmetry);
     if (s->symmetry >= PATTERN_ONLY && s->asymmetry >= 0)
         snprintf(words.text, sizeof words.text,
-                 "%s; the triangles differ by up to %.2g of the largest value", kind, s->asymmetry);
+                 "%s; the triangles differ by up to %.2g times the largest value", kind,
+                 s->asymmetry);
     else
         snprintf(words.text, sizeof words.text, "%s", kind);
     return words;

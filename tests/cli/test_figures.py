@@ -126,6 +126,17 @@ def test_info_explains_the_terms_of_its_plan():
     assert "SELL-C-sigma" in text and "BCSR" not in text and "Advice" not in text
 
 
+def test_info_explains_the_terms_of_the_planners_reasons():
+    reasons, terms = sprat("info", "body").split("\nWhy")[1].lower().split("\nterms")
+    used = [word for word in ("cycles", "mirroring", "panel", "nodes", "runs") if word in reasons]
+    assert "cycles" in used and all(f"\n  {word} " in terms for word in used)
+
+
+def test_info_names_no_technique_for_a_matrix_without_entries():
+    text = sprat("info", save("a", BANNER + "1 1 0\n"))
+    assert "1 row " in text and "Blocks" not in text and "slices" not in text
+
+
 def test_info_tells_rounding_from_a_real_difference():
     save("a", BANNER + "2 2 4\n1 1 4\n2 2 4\n1 2 1\n2 1 1.0000000000000002\n")
     assert "symmetric up to rounding; the triangles differ by up to 5.6e-17" in sprat("info", "a")

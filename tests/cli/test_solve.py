@@ -104,8 +104,20 @@ def test_not_converging_says_what_to_try(text, flags, outcome, advice):
     found, x = solve(save("a", text), *flags.split(), status=1)
     assert (found["converged"], found["outcome"]) == (False, outcome)
     assert len(x) == 40 and all(map(math.isfinite, x))
-    assert advice in found["advice"]
+    assert advice in found["remedy"]
     assert advice in run("solve", "a", *flags.split(), status=1).stderr.decode()
+
+
+@pytest.mark.parametrize("name", ["ssor", "IC0", "ILU0"])
+def test_a_preconditioner_that_cannot_be_built_is_named(name):
+    save("a", BANNER + "2 2 3\n1 1 1\n1 2 2\n2 1 2\n")
+    message = refusal("solve", "a", "--preconditioner", name)
+    assert f"{name.lower()} does not suit this matrix: row 1: " in message
+    assert "rows count from 0" in message and "--preconditioner jacobi" in message
+
+
+def test_an_unknown_preconditioner_is_refused_before_the_file_is_read():
+    assert "not 'amg'" in refusal("solve", "absent", "--preconditioner", "amg", status=2)
 
 
 @pytest.mark.parametrize("text", [band(-1, 2, -1), band(-1, 3, 0.5)], ids=["cg", "bicgstab"])
