@@ -249,13 +249,8 @@ sprat_status sprat_assemble(sprat_csr *csr, sprat_triples *t, int threads, sprat
         adopt(&r, t);
     else if (built)
         built = scatter(&r, t, threads);
-    const int64_t listed = t->count;
     sprat_triples_free(t);
     built = built && order_columns(&r, threads);
-    if (built && t->interrupted && r.start[r.count] < listed)
-        sprat_triples_note(t,
-                           "entries repeat and are added up, but a comment among them may begin a "
-                           "second matrix; split the file, or confirm one matrix with --columns");
     if (built && hand_over(csr, &r)) {
         csr->rows = t->rows;
         csr->cols = t->cols;

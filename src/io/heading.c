@@ -131,10 +131,29 @@ static bool is_quoted(sprat_span field, sprat_span line) {
     return field.begin > line.begin && field.begin[-1] == '"';
 }
 
+static int count_between(const char *begin, const char *end, char c) {
+    int count = 0;
+    for (; begin < end; begin++)
+        count += *begin == c;
+    return count;
+}
+
+/* "1,2," may have lost its value, and so may "1\t2\t\t9", whose tabs count as one blank. */
+static bool has_gap(const sprat_heading *h, sprat_span line) {
+    const sprat_span *field = h->first.field;
+    const char separator = (char)(h->separator ? h->separator : '\t');
+    if (h->first.count < 2 || count_between(field[0].end, field[1].begin, separator) != 1)
+        return false;
+    if (h->first.count == 2)
+        return count_between(field[1].end, line.end, separator) > 0;
+    return count_between(field[1].end, field[2].begin, separator) > 1;
+}
+
 /* Names that tell go before a later title or a line of units. Under pandas' index or numbers, empty
  * cells at the line's end count. */
 static void settle(sprat_heading *h, sprat_span line, const sprat_names *telling) {
     sprat_span *field = h->first.field;
+    h->gapped = has_gap(h, line);
     if (telling->count == h->first.count &&
         (!h->names.line || (sprat_names_indices(telling) && !sprat_names_indices(&h->names))))
         h->names = *telling;

@@ -15,6 +15,7 @@ typedef struct sprat_heading {
     bool tabbed;        /* tabs part the names, and that line has one too */
     bool indented; /* the names start with a blank and that line does not, as under pandas' index */
     bool unfilled; /* that line leaves a named column empty */
+    bool gapped;   /* its own separators suggest an empty column where a value could stand */
     bool labelled; /* its first field is quoted or a word, and its second a bare number */
 } sprat_heading;
 

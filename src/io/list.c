@@ -87,6 +87,9 @@ static void note_doubts(const sprat_text *text, const sprat_heading *h, sprat_tr
     if (h->unfilled && !sprat_names_indices(names))
         sprat_triples_note(t, "a column of the header is empty here, so the filled ones are taken "
                               "for 'row column [value]'; --columns settles it");
+    if (h->gapped && !names->line)
+        sprat_triples_note(t, "a column may be empty here, and the filled ones are taken for 'row "
+                              "column [value]'; --columns settles it");
     if (h->first.count != 3 || h->stated.nodes)
         return;
     const bool bare = !names->count && h->separator;
@@ -170,6 +173,9 @@ sprat_status sprat_read_list(sprat_text *text, sprat_triples *t) {
         status = sprat_check_first_entry(t, &form, options, &h);
     if (status)
         return status;
+    if (t->interrupted)
+        sprat_triples_note(t, "a comment among the entries may begin a second matrix, but all are "
+                              "read as one; split the file, or confirm one matrix with --columns");
     if (guessing && open_base && !options->rows && could_be_dense(&h, t))
         sprat_triples_note(t, "each line is taken for 'row column value'; if this is a dense "
                               "table, save it as Matrix Market or .npy; --columns settles it");

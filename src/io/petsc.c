@@ -11,7 +11,9 @@
 #include "io/formats.h"
 #include "io/member.h"
 
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -117,6 +119,41 @@ static bool look_like_float_pairs(const sprat_triples *t) {
     return evidence >= ENOUGH_BITS;
 }
 
+/* The powers of two that some numbers use. */
+typedef struct digits {
+    int lowest, highest;
+} digits;
+
+static void widen(digits *d, double value) {
+    int exponent = 0;
+    const uint64_t mantissa = (uint64_t)ldexp(frexp(fabs(value), &exponent), DBL_MANT_DIG);
+    const int lowest = exponent - DBL_MANT_DIG + __builtin_ctzll(mantissa);
+    d->lowest = lowest < d->lowest ? lowest : d->lowest;
+    d->highest = exponent > d->highest ? exponent : d->highest;
+}
+
+/* With no imaginary parts, the last 32 bits are all 0, as in doubles with few digits. But a float
+ * that is read as a double has its exponent multiplied by 8: 4 and -1 become 512 and -1/128. So the
+ * values look like floats if they need clearly fewer binary places when they are read as such. */
+static bool look_like_floats_and_zeros(const sprat_triples *t) {
+    enum { CLEARLY = 4, FAR = 1 << 12 };
+    digits as_doubles = {FAR, -FAR}, as_floats = {FAR, -FAR};
+    for (int64_t k = 0; k < t->count; k++) {
+        uint64_t bits = 0;
+        memcpy(&bits, &t->value[k], sizeof bits);
+        const uint32_t high = (uint32_t)(bits >> 32);
+        float single = 0;
+        memcpy(&single, &high, sizeof single);
+        if ((uint32_t)bits << 1 || !isfinite(single)) /* an imaginary part may be -0 */
+            return false;
+        if (single != 0) {
+            widen(&as_doubles, t->value[k]);
+            widen(&as_floats, single);
+        }
+    }
+    return as_doubles.highest - as_doubles.lowest > as_floats.highest - as_floats.lowest + CLEARLY;
+}
+
 static sprat_status take_object(const object *o, const sprat_triples *budget, sprat_triples *t,
                                 sprat_place at) {
     sprat_triples_restart(t);
@@ -126,7 +163,7 @@ static sprat_status take_object(const object *o, const sprat_triples *budget, sp
     t->held_bytes = budget->held_bytes;
     sprat_status status = sprat_take_values(t, &o->arrays[VALUES], (int64_t)o->entries, at);
     t->held_bytes = 0;
-    if (!status && t->width == 1 && look_like_float_pairs(t))
+    if (!status && t->width == 1 && (look_like_float_pairs(t) || look_like_floats_and_zeros(t)))
         sprat_triples_note(
             t,
             "the values are read as real doubles, but look like single-precision complex numbers; "

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 #define SPRAT_MOST_ENTRIES ((int64_t)1 << 48)
-enum { SPRAT_MOST_NOTES = 4 };
+enum { SPRAT_MOST_NOTES = 8 };
 
 /* What an entry off the diagonal implies on its other side. */
 typedef enum sprat_mirror {
@@ -24,7 +24,7 @@ typedef struct sprat_triples {
     bool undirected;  /* likewise, but the other side may be listed too */
     bool dense;       /* no place is given twice, and zeros are no entries */
     bool listed;      /* they come from a list, to which a base and columns apply */
-    bool interrupted; /* a comment stands among them, so repeats may be a second matrix's */
+    bool interrupted; /* a comment stands among them, so some may be a second matrix's */
     int32_t *row, *col;
     double *value;
     int64_t size_line; /* where the shape was stated, or else the first entry's */

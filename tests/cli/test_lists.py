@@ -223,6 +223,10 @@ COUNTED = "1 2 1\n2 1 2\n"
         ("index,user,item\n2,1,3\n", "for the row", [[0], [3]], "2,3", [[0, 0, 1]]),
         ("u,v,w\n1,2,\n", "is empty here", [[0, 1]], "1,2", [[0, 1]]),
         ("u\tv\tw\tz\n1\t2\t\t9\n", "is empty here", [[0, 9]], "1,2", [[0, 1]]),
+        ("1,2,\n", "may be empty here", [[0, 1]], "1,2", [[0, 1]]),
+        ("1\t2\t\n", "may be empty here", [[0, 1]], "1,2", [[0, 1]]),
+        ("1\t2\t\t9\n", "may be empty here", [[0, 9]], "1,2", [[0, 1]]),
+        ("# A\n1 1\n# B\n1 2\n", "second matrix", [[1, 1]], "1,2", [[1, 1]]),
         (" u v w\n2 1 3 \n", "is empty here", [[0], [3]], "2,3", [[0, 0, 1]]),
     ],
 )
@@ -233,8 +237,8 @@ def test_a_doubt_gets_a_note_that_columns_settles(text, note, expected, flags, o
     assert dense("a", "--columns", flags) == otherwise
 
 
-@pytest.mark.parametrize("text", ["0 0\n# B\n0 1\n", "# A\n0 0\n\n0 0\n# end\n"])
-def test_comments_need_no_note_unless_they_part_entries_that_repeat(text):
+@pytest.mark.parametrize("text", ["# A\n0 0\n\n0 0\n# end\n", "0\t\t1\t\t5\n", "0,1,5,,\n"])
+def test_comments_around_the_entries_and_spare_separators_need_no_note(text):
     assert not run("convert", save("a", text)).stderr
 
 
