@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(sprat VERSION 1.0.0 DESCRIPTION "Tuned sparse matrix-vector products" LANGUAGES C)
+project(sprat VERSION 1.1.0 DESCRIPTION "Tuned sparse matrix-vector products" LANGUAGES C)
 
 option(SPRAT_OPENMP "Thread with OpenMP where the compiler has it" ON)
 option(SPRAT_TOOLS "Build libsprat-io and the sprat command" ${PROJECT_IS_TOP_LEVEL})
