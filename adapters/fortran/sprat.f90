@@ -696,6 +696,8 @@ contains
     end subroutine
 
     ! ---- The specifics ---------------------------------------------------------------------------
+    ! Fortran has no templates, and class(*) would put off the check of types until the call. So each
+    ! procedure has a copy for each type, which holds its declarations and one call.
 
     subroutine from_f64_i32(a, rows, cols, row_ptr, col_ind, values, stat, errmsg, options, how)
         class(sprat_handle), intent(out) :: a

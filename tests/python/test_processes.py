@@ -48,6 +48,29 @@ def test_a_pickle_of_release_1_0_0_opens_whole():
         A.update_values(2j * data)
 
 
+@pytest.mark.skipif(np.__version__ < "2", reason="the pickle holds arrays of NumPy 2")
+def test_a_pickle_of_release_1_1_0_opens_whole():
+    """It holds each kind of object that 1.1.0 made picklable, all from one Hermitian matrix."""
+    kept = pickle.loads(Path(__file__).with_name("1.1.0.pickle").read_bytes())
+    want, identity = np.array([[4, 1j, 0], [-1j, 5, 2], [0, 2, 6]]), np.eye(3)
+    for name, dense in ("csr_array", want), ("transpose", want.T):
+        for _ in range(20):  # until it is tuned
+            assert_array_equal(kept[name] @ identity, dense)
+        assert kept[name].info.entries == 7 and kept[name].info.threads == 1
+
+    A = kept["single triangle"]  # from CSC, with values_change
+    for factor in 1, 3:
+        assert_array_equal(A @ identity, factor * want)
+        assert_array_equal(A @ identity.astype("f4"), factor * want)
+        A.update_values(3 * sp.csc_array(want).data)
+
+    x, info = kept["result"]
+    assert_allclose(want @ x, [1, 2, 3])
+    assert (info, info.steps) == (0, 3) and info.residual < 1e-12 and "tolerance" in info.reason
+    assert kept["operator info"].entries == kept["sweep info"].entries == 7
+    assert kept["sweep info"].shift == kept["solver info"].shift == 0
+
+
 def test_save_and_load(tmp_path):
     given, file = a.tocsc(), tmp_path / "größe 1.sprat"
     A = sprat.tune(given, force="slices")
