@@ -15,9 +15,9 @@ typedef struct sprat_slab {
     int64_t first_vector, vectors;
     uintptr_t x; /* its first vector, in the caller's X or in the copy */
     int64_t x_step;
-    int64_t x_last, z_last; /* where the last register lies in a row, in bytes */
-    int64_t fetched_bytes;  /* of a row of X, to reach each of its lines */
-    const sprat_pass_kernels *passes;
+    int64_t x_last, z_last;                    /* where the last register lies in a row, in bytes */
+    int64_t fetched_bytes;                     /* of a row of X, to reach each of its lines */
+    const sprat_pass_kernels *passes, *halved; /* the second is for the last tile, or NULL */
     sprat_tiling tiling[SPRAT_TALLEST];
 } sprat_slab;
 

@@ -45,16 +45,24 @@ typedef struct sprat_pass {
 } sprat_pass;
 typedef void sprat_pass_kernel(const sprat_pass *pass);
 
-/* kernel[height - 1][registers - 1] for registers of one size; NULL where the tile is too large. */
+/* Forms 0 to SPRAT_TALLEST - 1 are the general kernels for groups of 1 to SPRAT_TALLEST rows. The
+ * others are for single rows. */
+typedef enum sprat_pass_form {
+    SPRAT_GENERAL_FORM,
+    SPRAT_PLAIN_FORM = SPRAT_TALLEST, /* only stores its sums, with the general form's bits */
+    SPRAT_FAR_FORM,     /* has those bits too; prefetches for every entry, in place of `ahead` */
+    SPRAT_STENCIL_FORM, /* the only one for rows that repeat */
+    SPRAT_FORMS
+} sprat_pass_form;
+
+/* kernel[form][registers - 1] for registers of one size; NULL where the tile is too large. */
 typedef struct sprat_pass_kernels {
     int32_t register_bytes;
-    sprat_pass_kernel *kernel[SPRAT_TALLEST][SPRAT_WIDEST_TILE];
+    sprat_pass_kernel *kernel[SPRAT_FORMS][SPRAT_WIDEST_TILE];
 
-    /* Two more forms of kernel[0], with the same bits. The plain one only stores its sums. The far
-     * one prefetches for every entry, in place of `ahead`. */
-    sprat_pass_kernel *plain[SPRAT_WIDEST_TILE], *far[SPRAT_WIDEST_TILE];
-
-    sprat_pass_kernel *stencil[SPRAT_WIDEST_TILE]; /* the only ones for rows that repeat */
+    /* Kernels that use only the upper half of their last register, with the same bits. They serve
+     * where the lower half overlaps the register before. Any of them, or the table, may be NULL. */
+    const struct sprat_pass_kernels *halved;
 } sprat_pass_kernels;
 
 /* `count` stretches of `length` adjacent scalars. */

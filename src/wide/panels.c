@@ -57,18 +57,23 @@ typedef struct target {
     sprat_put put;
 } target;
 
-/* The kernels for single rows that do not repeat. */
-static sprat_pass_kernel *const *single_kernels(const sprat_wide_job *job, target to,
-                                                const sprat_ahead *ahead, bool far) {
-    const sprat_pass_kernels *passes = job->slab.passes;
+/* The form for single rows that do not repeat. */
+static sprat_pass_form single_form(target to, const sprat_ahead *ahead, bool far) {
     if (far)
-        return passes->far;
-    return ahead || to.put != SPRAT_STORE_SUMS ? passes->kernel[0] : passes->plain;
+        return SPRAT_FAR_FORM;
+    return ahead || to.put != SPRAT_STORE_SUMS ? SPRAT_GENERAL_FORM : SPRAT_PLAIN_FORM;
+}
+
+static sprat_pass_kernel *kernel_for(const sprat_slab *slab, sprat_pass_form form,
+                                     int64_t registers, bool is_last) {
+    if (is_last && slab->halved && slab->halved->kernel[form][registers - 1])
+        return slab->halved->kernel[form][registers - 1];
+    return slab->passes->kernel[form][registers - 1];
 }
 
 /* Runs the pass, which has its groups, columns and values, on each of the slab's tiles. */
 static void multiply_tiles(const sprat_wide_job *job, sprat_pass *pass, sprat_tiling tiling,
-                           sprat_pass_kernel *const *kernel, target to) {
+                           sprat_pass_form form, target to) {
     const sprat_slab *slab = &job->slab;
     const uintptr_t x = slab->x - job->plan->loan.base * slab->x_step;
     pass->x_step = slab->x_step;
@@ -85,7 +90,7 @@ static void multiply_tiles(const sprat_wide_job *job, sprat_pass *pass, sprat_ti
         pass->z = to.z + (registers > 1 ? at : z_last);
         pass->x_last = x_last - at;
         pass->z_last = z_last - at;
-        kernel[registers - 1](pass);
+        kernel_for(slab, form, registers, is_last)(pass);
         at += registers * size;
     }
 }
@@ -99,11 +104,10 @@ static void multiply_bundle(const sprat_wide_job *job, const sprat_bundle *bundl
                        .value = plan->value + bundle->first_value * job->size,
                        .ahead = ahead,
                        .has_fill = bundle->has_fill};
-    sprat_pass_kernel *const *kernel = job->slab.passes->kernel[bundle->height - 1];
+    sprat_pass_form form = SPRAT_GENERAL_FORM + bundle->height - 1;
     if (bundle->height == 1)
-        kernel =
-            bundle->has_repeats ? job->slab.passes->stencil : single_kernels(job, to, ahead, far);
-    multiply_tiles(job, &pass, job->slab.tiling[bundle->height - 1], kernel, to);
+        form = bundle->has_repeats ? SPRAT_STENCIL_FORM : single_form(to, ahead, far);
+    multiply_tiles(job, &pass, job->slab.tiling[bundle->height - 1], form, to);
 }
 
 /* A far kernel reads on in the columns, so it cannot take the last of the caller's. */
@@ -120,7 +124,7 @@ static void multiply_borrowed_rows(const sprat_wide_job *job, const sprat_wide_p
                        .col = (const int32_t *)loan->col_ind + (ptr[0] - loan->base),
                        .value = (const char *)loan->values + (ptr[0] - loan->base) * job->size};
     const bool far = job->prefetches && ptr[panel->rows] < job->plan->entries - SPRAT_FAR_COLUMNS;
-    multiply_tiles(job, &pass, job->slab.tiling[0], single_kernels(job, to, NULL, far), to);
+    multiply_tiles(job, &pass, job->slab.tiling[0], single_form(to, NULL, far), to);
 }
 
 static char *partial_of(const sprat_wide_job *job, const sprat_sheet *sheet, int64_t slice) {

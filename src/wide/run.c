@@ -35,33 +35,45 @@ static void choose_slabs(sprat_wide_job *job) {
         job->step = bytes;
 }
 
-/* Rows of Z that share lines can only be streamed from a buffer, and that takes time of its own. */
-static bool buffering_pays(const sprat_wide_job *job) {
-    return job->product->ldz * job->size == job->step &&
-           job->plan->entries < 12 * (int64_t)job->plan->rows;
+/* Whether Z should be written past the caches. Rows that share lines can only be streamed from a
+ * buffer, which takes time of its own: it pays for short rows, once X and Z overflow L3. */
+static bool streaming_pays(const sprat_wide_job *job, bool whole_lines) {
+    const sprat_wide *plan = job->plan;
+    const int64_t l3_bytes = sprat_machine()->l3_bytes, bytes = job->product->vectors * job->size;
+    const int64_t z_bytes = plan->rows * bytes, both_bytes = z_bytes + plan->cols * bytes;
+    if (job->scales || z_bytes <= l3_bytes / 5)
+        return false;
+    if (whole_lines || !job->by_rows)
+        return both_bytes > l3_bytes * 2 / 5;
+    const bool has_gaps = job->product->ldz * job->size != job->step;
+    return !has_gaps && both_bytes > l3_bytes && plan->entries < 12 * (int64_t)plan->rows;
+}
+
+static void choose_threads(sprat_wide_job *job) {
+    enum { BITE_CYCLES = 50000, MOST_BITES = 64 };
+    const sprat_wide *plan = job->plan;
+    const double planned = (double)plan->panel[plan->panels].cost_before / 10;
+    const double cycles = planned * (double)(job->step + LINE) / (plan->row_bytes + LINE);
+    job->threads = sprat_workers(plan->host, cycles, sprat_machine()->least_cycles);
+    job->bites = (int32_t)sprat_min((int64_t)(cycles / job->threads / BITE_CYCLES) + 1, MOST_BITES);
 }
 
 static void choose_traffic(sprat_wide_job *job) {
     const sprat_wide *plan = job->plan;
     const sprat_product *p = job->product;
     const sprat_traits *machine = sprat_machine();
-    const int64_t bytes = p->vectors * job->size, z_bytes = plan->rows * bytes;
-    const int64_t swept =
-        ((int64_t)plan->cols + plan->rows) * job->step + plan->entries * job->size;
-    const bool whole_lines = ((uintptr_t)p->z | p->ldz * job->size | bytes) % LINE == 0;
-    job->prefetches =
-        swept > machine->l3_bytes * 3 / 4 && plan->cols * job->step > machine->l3_bytes / 4;
-    job->streams =
-        z_bytes > machine->l3_bytes / 5 && z_bytes + plan->cols * bytes > machine->l3_bytes * 2 / 5;
-    job->streams &= !job->scales && (!job->by_rows || whole_lines || buffering_pays(job));
-    job->direct = job->by_rows && !job->scales && (!job->streams || whole_lines);
+    const int64_t x_bytes = plan->cols * job->step;
+    const int64_t swept = x_bytes + plan->rows * job->step + plan->entries * job->size;
+    job->prefetches = swept > machine->l3_bytes * 3 / 4 && x_bytes > machine->l3_bytes / 4;
+    job->fetches_bands = x_bytes > machine->l2_bytes;
 
-    const double cycles = (double)plan->panel[plan->panels].cost_before / 10 *
-                          (double)(job->step + LINE) / (plan->row_bytes + LINE);
-    job->threads = sprat_workers(plan->host, cycles, machine->least_cycles);
-    job->streams_copy = job->threads > 1 || plan->cols * job->step > machine->l3_bytes / 2;
-    job->fetches_bands = plan->cols * job->step > machine->l2_bytes;
-    job->bites = (int32_t)sprat_min((int64_t)(cycles / job->threads / 50000) + 1, 64);
+    /* Lines of the copy that another core still holds are slow to write. */
+    job->streams_copy = job->threads > 1 || x_bytes > machine->l3_bytes / 2;
+
+    const bool whole_lines =
+        ((uintptr_t)p->z | p->ldz * job->size | p->vectors * job->size) % LINE == 0;
+    job->streams = streaming_pays(job, whole_lines);
+    job->direct = job->by_rows && !job->scales && (!job->streams || whole_lines);
 }
 
 /* Returns the bytes of scratch. With `memory` it also places them. */
@@ -71,7 +83,7 @@ static size_t place_scratch(sprat_wide_job *job, char *memory) {
     const int64_t turned_step = SPRAT_WIDE_PANEL_ROWS * job->size + LINE;
     job->sums_bytes = sprat_round_up(rows * job->step, 2 * LINE);
     job->own_bytes = job->sums_bytes + (job->by_rows ? 0 : job->step / job->size * turned_step);
-    const int64_t own = job->threads * (int64_t)sizeof *job->taken + sizeof *job->taken;
+    const int64_t own = (job->threads + 1) * (int64_t)sizeof *job->taken; /* one is for aligning */
     const int64_t partials = own + job->threads * job->own_bytes;
     const int64_t copy = partials + sprat_round_up(plan->partial_rows * job->step, LINE);
     if (memory) {
@@ -83,7 +95,7 @@ static size_t place_scratch(sprat_wide_job *job, char *memory) {
     return (size_t)(copy + (job->may_copy_x ? plan->cols * job->step : 0));
 }
 
-/* A copy that is too large for the caches is made in the thread's own memory, and streamed out. */
+/* A streamed copy is made in the thread's own memory, a stretch of rows at a time. */
 static void copy_share_of_x(void *data, int32_t t) {
     const sprat_wide_job *job = data;
     const sprat_wide_kernels *kernels = job->plan->kernels;
@@ -103,9 +115,8 @@ static void copy_share_of_x(void *data, int32_t t) {
                                    .from_step = from_step,
                                    .count = job->by_rows ? count : vectors,
                                    .length = job->by_rows ? vectors : count,
-                                   .to_ahead = streams ? 0 : stretch * step * 1,
-                                   .from_ahead =
-                                       stretch * (job->by_rows ? from_step : job->size) * 1};
+                                   .to_ahead = streams ? 0 : stretch * step,
+                                   .from_ahead = stretch * (job->by_rows ? from_step : job->size)};
         if (job->by_rows)
             kernels->copy(&s, SPRAT_ALIGNED_COPY);
         else
@@ -127,8 +138,10 @@ static void choose_tiles(sprat_wide_job *job) {
     while ((*passes)->register_bytes > bytes)
         passes++;
     slab->passes = *passes;
-    slab->x_last = slab->z_last = bytes - slab->passes->register_bytes;
-    const int32_t registers = (int32_t)sprat_div_up(bytes, slab->passes->register_bytes);
+    const int64_t size = slab->passes->register_bytes;
+    const int32_t registers = (int32_t)sprat_div_up(bytes, size);
+    slab->halved = registers * size - bytes >= size / 2 ? slab->passes->halved : NULL;
+    slab->x_last = slab->z_last = bytes - size;
     for (int32_t h = 0; h < SPRAT_TALLEST && slab->passes->kernel[h][0]; h++) {
         int32_t widest = registers % SPRAT_WIDEST_TILE ? SPRAT_WIDEST_TILE / 2 : SPRAT_WIDEST_TILE;
         while (!slab->passes->kernel[h][widest - 1])
@@ -149,8 +162,9 @@ static void place_x(sprat_wide_job *job) {
     if (job->may_copy_x && !as_if_copied) {
         sprat_parallel(job->plan->host, job->threads, copy_share_of_x, job);
         slab->x = (uintptr_t)job->copy;
-        job->prefetches |= job->streams_copy && job->plan->entries < 24 * (int64_t)job->plan->cols;
         slab->x_step = job->step;
+        /* A streamed copy lies in memory, which shows where each of its rows is used seldom. */
+        job->prefetches |= job->streams_copy && job->plan->entries < 24 * (int64_t)job->plan->cols;
         if (job->by_rows && slab->passes == job->plan->kernels->passes[0])
             slab->x_last = sprat_round_up(slab->x_last, slab->passes->register_bytes);
     }
@@ -190,6 +204,7 @@ sprat_status sprat_wide_run(const sprat_wide *plan, const sprat_product *p, bool
     job.adds_y = !sprat_is_zero(plan->scalar, job.beta);
     job.scales = job.adds_y || memcmp(job.alpha, sprat_one(plan->scalar), size) != 0;
     choose_slabs(&job);
+    choose_threads(&job);
     choose_traffic(&job);
     sprat_scratch *scratch =
         sprat_take_scratch(plan->host, &((sprat_wide *)plan)->scratch, place_scratch(&job, NULL));

@@ -1,12 +1,24 @@
-/* The kernels that multiply, for registers of BYTES. The including file names their table TABLE. */
+/* The kernels that multiply, for registers of BYTES. The including file names their table TABLE,
+ * and sets HALVED for the kernels that use half of their last register. */
 #include "base/prefetch.h"
 #include "wide/kernel/register.h"
+
+#ifndef HALVED
+#define HALVED 0
+#endif
+#if BYTES == 64 && PARTS == 1 && !HALVED
+extern const sprat_pass_kernels NAMED(passes_64_halved);
+#define HALVED_TABLE (&NAMED(passes_64_halved))
+#else
+#define HALVED_TABLE NULL
+#endif
 
 /* What is constant in each kernel. */
 typedef struct shape {
     int rows; /* of sums: twice the group's height for complex values */
     int registers;
-    enum { GENERAL, PLAIN, FAR, STENCIL } form;
+    sprat_pass_form form; /* SPRAT_GENERAL_FORM at every height */
+    bool halved;
 } shape;
 
 enum { LONG_GROUP = 12 }; /* columns */
@@ -33,12 +45,41 @@ INLINE void *address(uintptr_t start, int r, int64_t last, const shape s) {
     return (void *)(start + (r > 0 && r == s.registers - 1 ? last : (int64_t)r * BYTES));
 }
 
+/* A halved tile keeps the upper half of its last register in the lower lanes, and zeros above. That
+ * half is loaded and multiplied in half the time on Zen 4, and crosses fewer lines everywhere. */
+INLINE bool is_half(int r, const shape s) { return s.halved && r == s.registers - 1; }
+
+INLINE reg load_register(uintptr_t start, int r, int64_t last, const shape s) {
+    const char *at = address(start, r, last, s);
+    return is_half(r, s) ? load_half(at + BYTES / 2) : load(at);
+}
+
+INLINE void store_register(uintptr_t start, int r, int64_t last, reg a, const shape s) {
+    char *at = address(start, r, last, s);
+    if (is_half(r, s))
+        store_half(at + BYTES / 2, a);
+    else
+        store(at, a);
+}
+
+/* sum[i][r] += a * b */
+INLINE void add_product(tile *t, int i, int r, reg a, reg b, const shape s) {
+    reg *sum = t->sum + i * s.registers + r;
+    *sum = is_half(r, s) ? fused_half(a, b, *sum) : fused(a, b, *sum);
+}
+
 /* Keeps a loaded register, which the compiler would otherwise load again for each use. */
 INLINE reg held(reg a) {
 #if defined(__AVX2__)
     __asm__("" : "+v"(a));
 #endif
     return a;
+}
+
+/* Hides a counter from the compiler, which would otherwise work out its last value for each row. */
+INLINE int64_t opaque(int64_t k) {
+    __asm__("" : "+r"(k));
+    return k;
 }
 
 /* The loads bind, so two columns take one. */
@@ -63,18 +104,18 @@ INLINE void add_column(tile *t, const real *value, uintptr_t x, int64_t last, co
         EACH(i, s.rows)
         first[i] = splat(value[i]);
         EACH(r, s.registers) {
-            const reg loaded = load(address(x, r, last, s));
+            const reg loaded = load_register(x, r, last, s);
             const reg b = s.rows > 1 ? held(loaded) : loaded;
             EACH(i, s.rows)
-            t->sum[i * s.registers + r] = fused(first[i], b, t->sum[i * s.registers + r]);
+            add_product(t, i, r, first[i], b, s);
         }
     } else {
         EACH(r, s.registers)
-        first[r] = held(load(address(x, r, last, s)));
+        first[r] = held(load_register(x, r, last, s));
         EACH(i, s.rows) {
             const reg b = splat(value[i]);
             EACH(r, s.registers)
-            t->sum[i * s.registers + r] = fused(b, first[r], t->sum[i * s.registers + r]);
+            add_product(t, i, r, b, first[r], s);
         }
     }
 }
@@ -89,45 +130,45 @@ INLINE void fetch_column(const terms *a, const int32_t *col, const shape s) {
         sprat_prefetch_far(x, (s.registers > 1 ? a->x_last : 0) + BYTES - 1);
 }
 
-/* Adds a constant `count` of 1, 2 or 4 columns, each to the next of the chains. */
-INLINE void add_columns(tile *chain, const int chains, terms *a, const int count, const shape s) {
-    int64_t col[4] = {a->col[0]};
-    EACH(c, count / 2)
-    load_two(col + 2 * c, a->col + 2 * c);
-    EACH(c, count) {
-        if (s.form == FAR)
-            fetch_column(a, a->col + c, s);
-        add_column(chain + c % chains, a->value + c * s.rows, a->x + col[c] * a->x_step, a->x_last,
-                   s);
-    }
-    a->col += count;
-    a->value += count * s.rows;
+/* Adds column k, which is `col`. */
+INLINE void add_term(tile *t, const terms *a, int64_t k, int64_t col, const shape s) {
+    if (s.form == SPRAT_FAR_FORM)
+        fetch_column(a, a->col + k, s);
+    add_column(t, a->value + k * s.rows, a->x + col * a->x_step, a->x_last, s);
 }
 
 /* A tile with few sums cannot hide their latency, so a long group keeps several chains of them. A
- * short one overlaps with the next, and is best served by one loop, whose end is mistaken once. */
+ * short one overlaps with the next, and is best served by one loop, whose end is mistaken once.
+ * The terms move past the group first, so that one counter, running up to 0, serves both lists. */
 INLINE void make_sums(tile *t, terms *a, int64_t length, const shape s) {
     const int sums = s.rows * s.registers, chains = sums == 1 ? 4 : sums <= 3 ? 2 : 1;
     const int at_once = sums == 1 ? 4 : s.rows <= 2 || sums <= 3 ? 2 : 1;
-    const int32_t *end = a->col + length;
+    a->col += length;
+    a->value += length * s.rows;
+    int64_t k = -length;
     clear(t, s);
     if (at_once > 1 && length >= LONG_GROUP) {
         tile chain[4];
         EACH(c, chains)
         clear(chain + c, s);
-        do
-            add_columns(chain, chains, a, at_once, s);
-        while (a->col <= end - at_once);
+        do {
+            int64_t col[4];
+            EACH(c, at_once / 2)
+            load_two(col + 2 * c, a->col + k + 2 * c);
+            EACH(c, at_once)
+            add_term(chain + c % chains, a, k + c, col[c], s);
+            k = opaque(k + at_once);
+        } while (k <= -at_once);
         EACH(n, sums) {
             t->sum[n] = chains > 1 ? chain[0].sum[n] + chain[1].sum[n] : chain[0].sum[n];
             if (chains > 2)
                 t->sum[n] += chain[2].sum[n] + chain[3].sum[n];
         }
     }
-    while (a->col < end) {
+    for (; k; k++) {
         if (s.rows > 2)
-            fetch(a->value, 1024, false);
-        add_columns(t, 1, a, 1, s);
+            fetch(a->value + k * s.rows, 1024, false);
+        add_term(t, a, k, a->col[k], s);
     }
 }
 
@@ -182,18 +223,19 @@ INLINE void put_tile(const sprat_pass *p, const tile *t, uintptr_t z, const shap
     EACH(r, s.registers)
     out.sum[i * s.registers + r] =
         result(t->sum + i * PARTS * s.registers + r, s.registers, p->conjugate);
-    if (s.form != PLAIN && BYTES == LARGEST_BYTES && p->put == SPRAT_STREAM_SUMS) {
+    if (s.form != SPRAT_PLAIN_FORM && BYTES == LARGEST_BYTES && !s.halved &&
+        p->put == SPRAT_STREAM_SUMS) {
         EACH(i, height)
         EACH(r, s.registers)
         stream((void *)(z + i * p->z_step + r * BYTES), out.sum[i * s.registers + r]);
         return;
     }
-    if (s.form != PLAIN && height == 1 && p->put == SPRAT_ADD_SUMS)
+    if (s.form != SPRAT_PLAIN_FORM && height == 1 && p->put == SPRAT_ADD_SUMS)
         EACH(r, s.registers)
-    out.sum[r] += load(address(z, r, last, s));
+    out.sum[r] += load_register(z, r, last, s);
     EACH(i, height)
     EACH(r, s.registers)
-    store(address(z + i * p->z_step, r, last, s), out.sum[i * s.registers + r]);
+    store_register(z + i * p->z_step, r, last, out.sum[i * s.registers + r], s);
 }
 
 /* Stores wait in order for their lines, so a tall tile asks for them before it is summed. */
@@ -261,7 +303,7 @@ INLINE void run_groups(const sprat_pass *p, const shape s) {
     terms a = {p->col, p->value, p->x, p->x_step, p->x_last};
     for (const sprat_group *g = p->group; g < p->end; g++) {
         const uintptr_t z = p->z + g->row * p->z_step;
-        if (s.form == GENERAL && p->ahead)
+        if (s.form == SPRAT_GENERAL_FORM && p->ahead)
             fetch_ahead(p->ahead, &a, 1);
         if (!is_single && p->put == SPRAT_STORE_SUMS)
             fetch_tile(p, z, s);
@@ -277,14 +319,18 @@ INLINE void run_groups(const sprat_pass *p, const shape s) {
 /* The pass stays in memory: a copy would not fit the registers, and GCC would keep the rest in
  * vector registers, where addresses wait behind the sums. */
 INLINE void run_pass(const sprat_pass *p, const shape s) {
-    if (s.form == STENCIL)
+    if (s.form == SPRAT_STENCIL_FORM)
         run_stencil(p, s);
     else
         run_groups(p, s);
 }
 
 /* X(rows, registers) for each shape whose sums, with one row or column of operands, fit. */
+#if HALVED
+#define UP_TO_2(X, rows) X(rows, 2)
+#else
 #define UP_TO_2(X, rows) X(rows, 1) X(rows, 2)
+#endif
 #if BYTES < LARGEST_BYTES
 #define UP_TO_3 UP_TO_2
 #define UP_TO_4 UP_TO_2
@@ -301,7 +347,7 @@ INLINE void run_pass(const sprat_pass *p, const shape s) {
 #define EVEN_GROUPS(X) UP_TO_3(X, 4) UP_TO_2(X, 6)
 #define ODD_GROUPS(X) UP_TO_4(X, 3) UP_TO_2(X, 5)
 #endif
-#if PARTS == 1 && BYTES == 64
+#if PARTS == 1 && BYTES == 64 && !HALVED
 #define SINGLES(X) UP_TO_8(X, 1) X(1, 16)
 #define GROUPS(X) UP_TO_4(X, 2) EVEN_GROUPS(X) ODD_GROUPS(X)
 #elif PARTS == 1
@@ -312,24 +358,25 @@ INLINE void run_pass(const sprat_pass *p, const shape s) {
 #define GROUPS(X) EVEN_GROUPS(X)
 #endif
 
+/* Far kernels wait for memory, so halving gains them nothing. */
+#if HALVED
+#define SINGLE_FORMS(X, ...) X(GENERAL, __VA_ARGS__) X(PLAIN, __VA_ARGS__) X(STENCIL, __VA_ARGS__)
+#else
+#define SINGLE_FORMS(X, ...)                                                                       \
+    X(GENERAL, __VA_ARGS__) X(PLAIN, __VA_ARGS__) X(STENCIL, __VA_ARGS__) X(FAR, __VA_ARGS__)
+#endif
+
 #define DEFINE(form, rows, registers)                                                              \
     static void pass_##form##_##rows##_##registers(const sprat_pass *p) {                          \
-        run_pass(p, (shape){rows, registers, form});                                               \
+        run_pass(p, (shape){rows, registers, SPRAT_##form##_FORM, HALVED});                        \
     }
 #define DEFINE_GROUP(rows, registers) DEFINE(GENERAL, rows, registers)
-#define DEFINE_SINGLE(rows, registers)                                                             \
-    DEFINE(GENERAL, rows, registers)                                                               \
-    DEFINE(PLAIN, rows, registers) DEFINE(FAR, rows, registers) DEFINE(STENCIL, rows, registers)
+#define DEFINE_SINGLE(rows, registers) SINGLE_FORMS(DEFINE, rows, registers)
 SINGLES(DEFINE_SINGLE)
 GROUPS(DEFINE_GROUP)
 
-#define LIST_GENERAL(rows, registers)                                                              \
-    [(rows) / PARTS - 1][(registers)-1] = pass_GENERAL_##rows##_##registers,
-#define LIST_PLAIN(rows, registers) [(registers)-1] = pass_PLAIN_##rows##_##registers,
-#define LIST_FAR(rows, registers) [(registers)-1] = pass_FAR_##rows##_##registers,
-#define LIST_STENCIL(rows, registers) [(registers)-1] = pass_STENCIL_##rows##_##registers,
-const sprat_pass_kernels TABLE = {BYTES,
-                                  {SINGLES(LIST_GENERAL) GROUPS(LIST_GENERAL)},
-                                  {SINGLES(LIST_PLAIN)},
-                                  {SINGLES(LIST_FAR)},
-                                  {SINGLES(LIST_STENCIL)}};
+#define LIST(form, rows, registers)                                                                \
+    [SPRAT_##form##_FORM + (rows) / PARTS - 1][(registers)-1] = pass_##form##_##rows##_##registers,
+#define LIST_GROUP(rows, registers) LIST(GENERAL, rows, registers)
+#define LIST_SINGLE(rows, registers) SINGLE_FORMS(LIST, rows, registers)
+const sprat_pass_kernels TABLE = {BYTES, {SINGLES(LIST_SINGLE) GROUPS(LIST_GROUP)}, HALVED_TABLE};

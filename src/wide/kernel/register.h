@@ -127,4 +127,27 @@ INLINE void stream(void *p, reg a) { store(p, a); }
 INLINE void stream_fence(void) {}
 #endif
 
+/* The same on the lower half of a register, which leaves zeros in the upper. With intrinsics the
+ * compiler would move each sum between a half and a whole register. */
+#if BYTES == 64
+INLINE reg load_half(const void *p) {
+    reg a;
+    __asm__("vmovups %1, %t0" : "=v"(a) : "m"(*(const __m256_u *)p));
+    return a;
+}
+INLINE void store_half(void *p, reg a) { _mm256_storeu_ps(p, _mm512_castps512_ps256((__m512)a)); }
+INLINE reg fused_half(reg a, reg b, reg c) {
+#if REAL_BYTES == 8
+    __asm__("vfmadd231pd %t2, %t1, %t0" : "+v"(c) : "v"(a), "v"(b));
+#else
+    __asm__("vfmadd231ps %t2, %t1, %t0" : "+v"(c) : "v"(a), "v"(b));
+#endif
+    return c;
+}
+#else /* smaller registers are never halved */
+#define load_half load
+#define store_half store
+#define fused_half fused
+#endif
+
 #endif
