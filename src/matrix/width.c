@@ -25,29 +25,33 @@ static bool allows_wide_plan(const sprat_matrix *a, double lines) {
 }
 
 /* `diagonals` and `slices` take eight rows at a time, and have kernels for 2, 4 and 8 real vectors.
- * Up to half a line of them, that beats a wide plan on stencils and on short rows. */
+ * Up to half a line of them, that beats a wide plan on stencils and on rows that share no columns.
+ * The kernels for mirrored strips and for column maps are slower. */
 static bool forward_plan_wins_by_rows(const sprat_matrix *a, int64_t vectors, double lines) {
     const sprat_plan *plan = a->plan;
     if (lines > 0.5 || vectors & (vectors - 1) || sprat_is_complex(a->scalar))
         return false;
     if (a->makeup.diagonal > 0.5)
         return vectors <= 4;
-    const double bytes = ((double)a->rows + a->cols) * lines * SPRAT_LINE_BYTES;
-    return a->makeup.sliced > 0.5 && !plan->mirrored && !plan->longest_map &&
-           plan->entries < 16 * (int64_t)a->rows && bytes < (double)sprat_machine()->l3_bytes / 2;
+    return a->makeup.sliced > 0.5 && a->makeup.grouped < 0.1 && !plan->mirrored &&
+           !plan->longest_map;
 }
 
 /* A wide plan must turn X and Z, which in cycles costs
  *     entries * (single or grouped cost of a line) + (rows + columns) * (13 + 24 * lines).
- * The forward plan takes the vectors in turn, and saves a little on each. */
+ * The forward plan takes the vectors in turn, and saves a little on each. But its cost holds only
+ * while they stay in the caches, unless it reads them in order, as a stencil does. */
 static bool forward_plan_wins_by_columns(const sprat_matrix *a, int64_t vectors, double lines) {
+    if (a->makeup.diagonal > 0.5)
+        return true;
+    const double length = (double)a->rows + a->cols;
+    if (lines >= 1 && length * lines * SPRAT_LINE_BYTES > 0.4 * (double)sprat_machine()->l3_bytes)
+        return false;
     const sprat_schedule *forward = sprat_forward_schedule(a);
     const double grouped = a->makeup.grouped, parts = sprat_is_complex(a->scalar) ? 1.7 : 1;
     const double entry = (1 - grouped) * (2.4 + 1.9 * lines) + grouped * (1 + lines);
-    const double wide =
-        (double)a->plan->entries * entry * parts + ((double)a->rows + a->cols) * (13 + 24 * lines);
-    return a->makeup.diagonal > 0.5 ||
-           0.9 * forward->cost_before[forward->panel_count] * (double)vectors < wide;
+    const double wide = (double)a->plan->entries * entry * parts + length * (13 + 24 * lines);
+    return 0.9 * forward->cost_before[forward->panel_count] * (double)vectors < wide;
 }
 
 bool sprat_takes_wide_plan(const sprat_matrix *a, bool transposed, int64_t vectors,

@@ -155,8 +155,8 @@ static size_t lay_out(sprat_job *job, const call *c, char *memory) {
 /* ---- All groups ---- */
 
 /* The stage and the transposed kernels serve one column-major vector at a time. Others take turns
- * at each strip, which pays unless the plan is cached anyway and their windows of x would not be.
- */
+ * at each strip. That pays for a plan beyond the caches if it is much larger than a vector, and for
+ * a cached one while their windows of x fit L2. */
 static int32_t group_size(const sprat_schedule *s, const sprat_product *p) {
     const sprat_plan *plan = s->plan;
     const int64_t most = sprat_min(p->vectors, SPRAT_LARGEST_GROUP);
@@ -164,10 +164,12 @@ static int32_t group_size(const sprat_schedule *s, const sprat_product *p) {
         return (int32_t)most;
     if (plan->longest_map || s->transposed)
         return 1;
-    if (!plan->strip_count || plan->bytes > sprat_machine()->l3_bytes / 2)
+    if (!plan->strip_count)
         return (int32_t)most;
-    const int64_t window =
-        plan->strips[plan->strip_count / 2]->cols * sprat_scalar_bytes(plan->scalar);
+    const int64_t size = (int64_t)sprat_scalar_bytes(plan->scalar);
+    if (plan->bytes > sprat_machine()->l3_bytes / 2)
+        return plan->bytes > 2 * size * ((int64_t)plan->rows + plan->cols) ? (int32_t)most : 1;
+    const int64_t window = plan->strips[plan->strip_count / 2]->cols * size;
     return (int32_t)sprat_min(sprat_machine()->l2_bytes / 2 / (window + 1) + 1, most);
 }
 
