@@ -12,6 +12,7 @@ typedef struct grouper {
     sprat_sweep_tile next; /* where the next group starts */
     int64_t words;         /* of the index, at most */
     sprat_segment *segment;
+    bool may_slice;
 } grouper;
 
 static int32_t turn_length(const grouper *b, int32_t i) {
@@ -73,12 +74,23 @@ static void add_diagonals(grouper *b, int32_t lead, sprat_cluster c) {
             (int64_t)LANES * sprat_steps_with_links(&g), sprat_diagonals_cycles(c.steps));
 }
 
+/* Where the levels have fewer rows than a slice has lanes, each slice waits for the whole of the
+ * one before it, while single rows of successive levels overlap. */
+static bool may_slice(const sprat_turns *turns, int forced) {
+    if (forced == SPRAT_BY_ROWS || forced == SPRAT_BY_SLICES)
+        return forced == SPRAT_BY_SLICES;
+    int32_t levels = 1;
+    for (int32_t i = 1; i < turns->count; i++)
+        levels += sprat_turn_rank(turns, i) != sprat_turn_rank(turns, i - 1);
+    return turns->count >= LANES * levels;
+}
+
 /* How many of the single rows from turn `first` on make a slice: all that fit, half of them, or
  * none. They are sorted, the longest first. */
 static int slice_height(const grouper *b, int32_t first) {
     const int forced = b->a->technique.encoding;
     const int32_t steps = turn_length(b, first);
-    if (steps >= LONGEST_IN_SLICE || forced == SPRAT_BY_ROWS)
+    if (steps >= LONGEST_IN_SLICE || !b->may_slice)
         return 0;
     int64_t as_rows[2] = {0, 0}; /* the cycles of each half */
     int height = 0;
@@ -193,6 +205,7 @@ bool sprat_group_segment(const sprat_analysis *a, sprat_segment *segment, int32_
     grouper b = {a, .groups = (sprat_group *)(room + 2 * (size_t)segment->rows),
                  .segment = segment};
     sprat_order_segment(a, segment, number, room, &b.turns);
+    b.may_slice = may_slice(&b.turns, a->technique.encoding);
     warm_columns(&a->half, b.turns.low, segment->rows);
     make_groups(&b, tiles);
     const bool kept = keep_groups(&b, tiles);

@@ -84,6 +84,7 @@ static void the_planner_finds_the_structure(void) {
     require_encoding(GRID_27, NULL, SPRAT_F64, "diagonals");
     require_encoding(BLOCKS_3X3, NULL, SPRAT_F64, "nodes");
     require_encoding(SCATTERED, NULL, SPRAT_F64, "slices");
+    require_encoding(NARROW_BAND, NULL, SPRAT_F64, "rows");
 }
 
 int main(void) {
