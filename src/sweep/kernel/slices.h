@@ -39,7 +39,8 @@ INLINE void store_lane(scalar *to, vec v, const int lane) {
 #endif
 }
 
-/* Moves both pointers past the slice, which has at least one step. */
+/* Moves both pointers past the slice, which has at least one step. Wide columns mean a large matrix
+ * whose reads of x miss the caches, and those misses hide the streams from the processor. */
 INLINE vec slice_sum(const char **columns, const char **slots, unsigned steps, const scalar *x,
                      const int index_bytes, const int lanes, const bool narrow) {
     vec sum = vec_zero();
@@ -49,6 +50,10 @@ INLINE vec slice_sum(const char **columns, const char **slots, unsigned steps, c
         for (int l = lanes; l < LANES; l++)
             places[l] = places[0];
         prefetch_stream(*slots, lanes * slot_bytes(narrow));
+        if (index_bytes == 4) {
+            sprat_prefetch_far(*columns, SPRAT_FAR_BYTES / 2);
+            prefetch(*slots, PREFETCH_BYTES / 3);
+        }
         sum = vec_fma(load_step(*slots, narrow), vec_gather(x, places), sum);
         sum = lanes == HALF ? vec_lower_half(sum) : sum;
         *slots += lanes * slot_bytes(narrow);
