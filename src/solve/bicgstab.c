@@ -19,14 +19,13 @@ static sprat_outcome begin(sprat_iteration *it) {
 }
 
 /* The step as far as alpha. */
-static sprat_outcome find_alpha(sprat_iteration *it, const void *y, sprat_number *alpha) {
+static sprat_outcome find_alpha(sprat_iteration *it, void *y, sprat_number *alpha) {
     const sprat_vectors v = it->v;
     if (y != v.p && !sprat_apply_preconditioner(it, v.p, v.y))
         return SPRAT_STOPPED;
-    if (!sprat_apply_matrix(it, y, v.v, NULL))
+    if (!sprat_apply_matrix(it, y, v.v))
         return SPRAT_STOPPED;
-    const sprat_pass pass = {.u = v.shadow, .v = v.v};
-    const sprat_number slope = sprat_pass_over(it, it->kernels->dot, pass).of[0];
+    const sprat_number slope = sprat_dot(it, v.shadow, v.v);
     if (!isfinite(sprat_magnitude(slope)))
         return SPRAT_NOT_FINITE;
     if (slope == 0)
@@ -42,7 +41,7 @@ static sprat_outcome stabilise(sprat_iteration *it, const void *y, sprat_number 
     const bool diagonal = sprat_is_diagonal(m);
     if (!diagonal && !sprat_apply_preconditioner(it, v.r, v.z))
         return SPRAT_STOPPED;
-    if (!sprat_apply_matrix(it, diagonal && !m->d ? v.r : v.z, v.t, NULL))
+    if (!sprat_apply_matrix(it, diagonal && !m->d ? v.r : v.z, v.t))
         return SPRAT_STOPPED;
     sprat_pass pass = {.t = v.t, .r = v.r, .shadow = v.shadow};
     const sprat_sums dots = sprat_pass_over(it, it->kernels->bicgstab_dots, pass);
@@ -75,7 +74,8 @@ static sprat_outcome stabilise(sprat_iteration *it, const void *y, sprat_number 
 
 static sprat_outcome step(sprat_iteration *it) {
     const sprat_vectors v = it->v;
-    const void *d = it->s->m.d, *y = sprat_is_diagonal(&it->s->m) ? v.p : v.y;
+    const void *d = it->s->m.d;
+    void *y = sprat_is_diagonal(&it->s->m) ? v.p : v.y;
     sprat_number alpha = 0;
     const sprat_outcome outcome = find_alpha(it, y, &alpha);
     if (outcome)

@@ -12,6 +12,18 @@ static bool changes_sign(double before, double now) {
     return now == 0 || (before != 0 && (before < 0) != (now < 0));
 }
 
+/* Why (u, v) is zero or has changed its sign. It says nothing of the matrix if its terms were so
+ * small that they underflowed. */
+static sprat_outcome explain_sign(sprat_iteration *it, void *u, void *v) {
+    sprat_solver *s = it->s;
+    const double u_norm = sprat_norm(&s->passes, s->cols, u);
+    const double v_norm = sprat_norm(&s->passes, s->cols, v);
+    const double least =
+        (sprat_is_single(s->scalar) ? FLT_MIN : DBL_MIN) / sprat_epsilon(s->scalar);
+    const bool underflowed = u_norm * (v_norm > 0 ? v_norm : u_norm) < least;
+    return underflowed ? SPRAT_BREAKDOWN : SPRAT_NOT_POSITIVE_DEFINITE;
+}
+
 /* r -= alpha v -> (r, r), (r, D r) */
 static sprat_sums reduce_residual(sprat_iteration *it, double alpha) {
     const sprat_pass pass = {.r = it->v.r, .alpha = alpha, .v = it->v.v, .d = it->s->m.d};
@@ -21,18 +33,18 @@ static sprat_sums reduce_residual(sprat_iteration *it, double alpha) {
 /* From z = inv(M) r to the end of the step, given (r, D r). Before the first step rho is 0. */
 static sprat_outcome turn(sprat_iteration *it, double alpha, double rho) {
     const sprat_vectors v = it->v;
-    const void *z = v.r;
+    void *z = v.r;
     if (!sprat_is_diagonal(&it->s->m)) {
         if (!sprat_apply_preconditioner(it, v.r, v.v))
             return SPRAT_STOPPED;
         z = v.v;
-        rho = creal(sprat_pass_over(it, it->kernels->dot, (sprat_pass){.u = v.r, .v = z}).of[0]);
+        rho = creal(sprat_dot(it, v.r, z));
     }
     const double old_rho = creal(it->rho), beta = old_rho == 0 ? 0 : rho / old_rho;
     if (!isfinite(rho) || !sprat_fits(it->s->scalar, beta))
         return SPRAT_NOT_FINITE;
     if (changes_sign(old_rho, rho))
-        return SPRAT_NOT_POSITIVE_DEFINITE;
+        return explain_sign(it, v.r, z);
     it->rho = rho;
     const sprat_pass pass = {
         .x = v.x, .alpha = alpha, .p = v.p, .beta = beta, .d = it->s->m.d, .u = z};
@@ -50,13 +62,13 @@ static sprat_outcome begin(sprat_iteration *it) {
 static sprat_outcome step(sprat_iteration *it) {
     const sprat_vectors v = it->v;
     sprat_number dot = 0;
-    if (!sprat_apply_matrix(it, v.p, v.v, &dot))
+    if (!sprat_apply_matrix_with_dot(it, v.p, v.v, &dot))
         return SPRAT_STOPPED;
     const double curvature = creal(dot);
     if (!isfinite(curvature))
         return SPRAT_NOT_FINITE;
     if (changes_sign(it->curvature, curvature))
-        return SPRAT_NOT_POSITIVE_DEFINITE;
+        return explain_sign(it, v.p, v.v);
     it->curvature = curvature;
     const double alpha = creal(it->rho) / curvature;
     if (!sprat_fits(it->s->scalar, alpha))

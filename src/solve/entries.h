@@ -22,15 +22,14 @@ static inline sprat_number sprat_value_at(const sprat_rows *a, int64_t i, int64_
     return k < 0 ? 0 : sprat_number_at(a->scalar, a->val, k);
 }
 
-/* A sample has one row from each of this many equal runs, or all rows if there are fewer. */
-static inline int64_t sprat_sample_size(const sprat_rows *a) { return sprat_min(a->rows, 1024); }
+/* Fibonacci hashing: the result over 2^32 is a fraction that jumps about as n counts up. */
+static inline uint32_t sprat_scrambled(int64_t n) { return (uint32_t)n * 2654435761U; }
 
-/* The place within a run is scrambled, so that the sample does not follow the lines of a grid. */
-static inline int64_t sprat_sampled_row(const sprat_rows *a, int64_t n) {
-    const int64_t first = n * a->rows / sprat_sample_size(a);
-    const int64_t end = (n + 1) * a->rows / sprat_sample_size(a);
-    const uint64_t fraction = (uint32_t)n * 2654435761U;
-    return first + (int64_t)(fraction * (uint64_t)(end - first) >> 32);
+/* A sample has one row from each of `count` equal runs, which are no more than the rows. The place
+ * within a run is scrambled, so that the sample does not follow the lines of a grid. */
+static inline int64_t sprat_sampled_row(int64_t rows, int64_t n, int64_t count) {
+    const int64_t first = n * rows / count, end = (n + 1) * rows / count;
+    return first + (int64_t)(sprat_scrambled(n) * (uint64_t)(end - first) >> 32);
 }
 
 /* Calls body(data, begin, end) for runs of rows, on as many threads as their entries pay for. */

@@ -1,10 +1,12 @@
 /* One run of a solver: its state, and the operations that the methods are written in.
  *
- * The vectors hold b and x times `scale`, a power of two that brings b near 1. That changes no
- * digit, and keeps the sums of squares far from overflow and underflow. */
+ * The methods see the system shifted, as scale.h describes:
+ *
+ *     (2^a_shift A) (2^x_shift x) = 2^b_shift b,   where x_shift = b_shift - a_shift. */
 #ifndef SPRAT_SOLVE_ITERATION_H
 #define SPRAT_SOLVE_ITERATION_H
 
+#include "solve/scale.h"
 #include "solve/solver.h"
 #include <fenv.h>
 
@@ -35,8 +37,8 @@ struct sprat_iteration {
     sprat_problem problem; /* with its defaults filled in */
     sprat_status status;   /* of a product or a sweep that failed; the run then stops */
     fenv_t callers_mode;   /* only callbacks run in it: for a run, overflow and NaN are outcomes */
-    double scale;
-    sprat_result result; /* so far, and scaled */
+    int a_shift, b_shift, x_shift;
+    sprat_result result; /* so far, and shifted */
 
     /* CG and BiCGStab */
     double tolerance;
@@ -47,6 +49,7 @@ struct sprat_iteration {
     double least_true, least_seen; /* residuals: of those tested, and of all */
     int64_t least_seen_at;
     int32_t fruitless_tests;
+    bool corrects; /* the iterate is aside + x */
 
     sprat_bidiagonal lsqr;
 };
@@ -63,19 +66,32 @@ static inline double sprat_add(sprat_iteration *it, void *z, sprat_number alpha,
     return sprat_combine(&it->s->passes, it->s->cols, z, alpha, u, beta, v);
 }
 
-/* The functions that return a bool return false if the run must stop. */
+/* (u, v) for such vectors. */
+static inline sprat_number sprat_dot(sprat_iteration *it, const void *u, const void *v) {
+    return sprat_pass_over(it, it->kernels->dot, (sprat_pass){.u = u, .v = v}).of[0];
+}
 
-/* Any product with the solver's handle, which it must have. */
+/* The functions that return a bool return false if the run must stop. Those that apply the shifted
+ * A or M shift their input there and back. */
+
+/* Any product with the solver's handle, which it must have; it is not shifted. */
 bool sprat_apply_handle(sprat_iteration *it, sprat_product product);
 
-/* z = A u with the solver's matrix; *dot = (u, z) unless `dot` is NULL. */
-bool sprat_apply_matrix(sprat_iteration *it, const void *u, void *z, sprat_number *dot);
+/* z = A u with the solver's matrix, and *dot = (u, z). */
+bool sprat_apply_matrix(sprat_iteration *it, void *u, void *z);
+bool sprat_apply_matrix_with_dot(sprat_iteration *it, void *u, void *z, sprat_number *dot);
 
 /* z = A u with the caller's very matrix. It may overwrite t. */
-bool sprat_apply_true_matrix(sprat_iteration *it, const void *u, void *z);
+bool sprat_apply_true_matrix(sprat_iteration *it, void *u, void *z);
 
 /* z = inv(M) r, for a preconditioner that is not diagonal. */
-bool sprat_apply_preconditioner(sprat_iteration *it, const void *r, void *z);
+bool sprat_apply_preconditioner(sprat_iteration *it, void *r, void *z);
+
+/* aside = x; x = 0. The steps that follow sum a correction, until the next true residual. */
+void sprat_set_x_aside(sprat_iteration *it);
+
+/* z = the iterate in the caller's scale, but the solver's numbering. z may be x. */
+void sprat_write_callers_x(sprat_iteration *it, void *z);
 
 /* r = b - A x for the x that the caller would get; sets `residual`. It may overwrite t. */
 bool sprat_find_residual(sprat_iteration *it);
@@ -83,7 +99,7 @@ bool sprat_find_residual(sprat_iteration *it);
 /* Between the caller's vectors, of `length` scalars, and the solver's. Taking in returns the sum of
  * the magnitudes. */
 double sprat_take_in(sprat_iteration *it, int64_t length, const void *callers, void *own);
-void sprat_give_out(sprat_iteration *it, double factor, const void *own, void *callers);
+void sprat_give_out(sprat_iteration *it, const void *own, void *callers);
 
 /* The verdicts on CG and BiCGStab: on the first x, after a step, and on the last x. The first and
  * the last take `residual` for the true one. */

@@ -30,11 +30,11 @@ typedef sprat_sums sprat_pass_kernel(const sprat_pass *pass, int64_t begin, int6
 typedef struct sprat_solve_kernels {
     /* z[k] = u[order[k]] -> sum(|re z| + |im z|). u needs no padding. */
     sprat_pass_kernel *gather;
-    /* z[order[k]] = alpha * u[k], for a real alpha. z needs no padding. */
+    /* z[order[k]] = u[k]. z needs no padding. */
     sprat_pass_kernel *scatter;
     /* z = alpha * u + beta * v -> (z, z) */
     sprat_pass_kernel *combine;
-    /* -> (u, v), (v, v) */
+    /* -> (u, v) */
     sprat_pass_kernel *dot;
     /* r -= alpha * v; z = D r unless z is NULL -> (r, r), (r, D r) */
     sprat_pass_kernel *residual;
@@ -48,7 +48,8 @@ typedef struct sprat_solve_kernels {
     /* variance += |omega * p|^2 unless it is NULL; x += alpha * p; p = beta * p + u
      * -> (p, p) of the old p */
     sprat_pass_kernel *lsqr_turn;
-    /* r = A u + beta * r, without reading r if beta is 0; z += A^H r unless z is NULL -> (r, r) */
+    /* r = alpha * A u + beta * r, without reading r if beta is 0; z += A^H (alpha * r) unless z is
+     * NULL -> (r, r) */
     sprat_pass_kernel *bare_product;
 } sprat_solve_kernels;
 

@@ -7,22 +7,38 @@
  * their w, and t receives A^H r. */
 #include "solve/iteration.h"
 
-/* r = A v + factor * r; t = A^H r; beta = |r| */
+/* As sprat_there_and_back with alpha = 2^half, from v to r and t; it sets beta. */
+static void multiply_by_handle(sprat_iteration *it, double factor, int half) {
+    sprat_solver *s = it->s;
+    const sprat_vectors v = it->v;
+    const double wide[2] = {factor};
+    const float narrow[2] = {(float)factor};
+    const void *beta = sprat_is_single(s->scalar) ? (const void *)narrow : wide;
+    sprat_shift(&s->passes, s->rows, v.r, -half);
+    if (!sprat_apply_handle(it, (sprat_product){.x = v.v, .beta = beta, .z = v.r}))
+        return;
+    sprat_shift(&s->passes, s->rows, v.r, half);
+    const sprat_pass norm = {.u = v.r, .v = v.r};
+    it->lsqr.beta = sqrt(creal(sprat_run_pass(&s->passes, it->kernels->dot, s->rows, &norm).of[0]));
+    sprat_shift(&s->passes, s->rows, v.r, half);
+    sprat_apply_handle(it, (sprat_product){.op = SPRAT_CONJ_TRANS, .x = v.r, .z = v.t});
+    sprat_shift(&s->passes, s->rows, v.r, -half);
+}
+
+/* r = A v + factor * r; t = A^H r; beta = |r|. Half of A's shift comes before each product. */
 static bool multiply_both_ways(sprat_iteration *it, double factor) {
     sprat_solver *s = it->s;
     const sprat_vectors v = it->v;
-    if (!s->matrix) {
-        it->lsqr.beta = sprat_there_and_back(&s->tall, &s->passes, v.v, factor, v.r, v.t);
-        return true;
-    }
-    const double wide[2] = {factor};
-    const float narrow[2] = {(float)factor};
-    const void *typed = sprat_is_single(s->scalar) ? (const void *)narrow : wide;
-    if (!sprat_apply_handle(it, (sprat_product){.x = v.v, .beta = typed, .z = v.r}))
-        return false;
-    const sprat_pass norm = {.u = v.r, .v = v.r};
-    it->lsqr.beta = sqrt(creal(sprat_run_pass(&s->passes, it->kernels->dot, s->rows, &norm).of[0]));
-    return sprat_apply_handle(it, (sprat_product){.op = SPRAT_CONJ_TRANS, .x = v.r, .z = v.t});
+    const int half = it->a_shift / 2;
+    sprat_shift(&s->passes, s->cols, v.v, half);
+    if (s->matrix)
+        multiply_by_handle(it, factor, half);
+    else
+        it->lsqr.beta =
+            sprat_there_and_back(&s->tall, &s->passes, ldexp(1, half), v.v, factor, v.r, v.t);
+    sprat_shift(&s->passes, s->cols, v.v, -half);
+    sprat_shift(&s->passes, s->cols, v.t, half);
+    return !it->status;
 }
 
 /* The next beta, alpha and v, from r = A v + factor * r. Where beta is 0, alpha and v stay. */
@@ -98,7 +114,7 @@ static int32_t stop_code(const sprat_problem *p, const sprat_result *r) {
 static sprat_outcome step(sprat_iteration *it) {
     sprat_bidiagonal *q = &it->lsqr;
     sprat_result *r = &it->result;
-    const double damp = it->problem.damp, old_alpha = q->alpha;
+    const double damp = ldexp(it->problem.damp, it->a_shift), old_alpha = q->alpha;
     const sprat_outcome outcome = bidiagonalise(it, -q->alpha / q->beta);
     if (outcome)
         return outcome;
@@ -118,7 +134,7 @@ static sprat_outcome step(sprat_iteration *it) {
                              .beta = -theta / rho,
                              .u = it->v.v,
                              .variance = it->problem.variance,
-                             .omega = 1 / rho};
+                             .omega = ldexp(1 / rho, it->a_shift)};
     if (!sprat_fits(it->s->scalar, pass.alpha) || !sprat_fits(it->s->scalar, pass.beta))
         return SPRAT_BREAKDOWN;
     q->d_squares += creal(sprat_pass_over(it, it->kernels->lsqr_turn, pass).of[0]) / (rho * rho);
@@ -127,9 +143,10 @@ static sprat_outcome step(sprat_iteration *it) {
     r->x_norm = estimate_x_norm(q, rho, theta, phi);
     r->matrix_norm = hypot(hypot(r->matrix_norm, old_alpha), hypot(q->beta, damp));
     r->condition = r->matrix_norm * sqrt(q->d_squares);
-    r->damped_residual = sqrt(q->phi_bar * q->phi_bar + q->psi_squares);
+    r->damped_residual = hypot(q->phi_bar, sqrt(q->psi_squares));
     r->normal_residual = q->alpha * fabs(sine * phi);
-    r->residual = sqrt(fabs(r->damped_residual * r->damped_residual - damp * damp * q->z_squares));
+    const double penalty = damp * sqrt(q->z_squares);
+    r->residual = sqrt(fabs((r->damped_residual - penalty) * (r->damped_residual + penalty)));
     r->lsqr_stop = stop_code(&it->problem, r);
     if (!r->lsqr_stop)
         return SPRAT_RUNNING;

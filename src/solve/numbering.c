@@ -7,6 +7,8 @@
 enum { FEWEST_ROWS = 8192, FEWEST_ENTRIES = 1 << 17 }; /* smaller matrices live in the cache */
 enum { LARGEST_NODE = 8 };
 
+static int64_t sample_size(const sprat_rows *a) { return sprat_min(a->rows, 1024); }
+
 /* A sample takes the whole of a short row, and every so many entries of a long one. */
 static int64_t sampling_step(const sprat_rows *a, int64_t i) {
     return 1 + (a->ptr[i + 1] - a->ptr[i]) / 128;
@@ -14,8 +16,8 @@ static int64_t sampling_step(const sprat_rows *a, int64_t i) {
 
 double sprat_mean_distance(const sprat_rows *a, const int32_t *number) {
     int64_t sum = 0, count = 0;
-    for (int64_t n = 0; n < sprat_sample_size(a); n++) {
-        const int64_t i = sprat_sampled_row(a, n);
+    for (int64_t n = 0; n < sample_size(a); n++) {
+        const int64_t i = sprat_sampled_row(a->rows, n, sample_size(a));
         for (int64_t k = a->ptr[i]; k < a->ptr[i + 1]; k += sampling_step(a, i)) {
             sum += number ? llabs(number[i] - number[a->col[k]]) : llabs(i - a->col[k]);
             count++;
@@ -32,8 +34,9 @@ static bool looks_badly_numbered(const sprat_rows *a) {
         return false;
     const int64_t bandwidth = (int64_t)(3 * cbrt((double)a->rows * a->rows));
     int64_t strays = 0, count = 0;
-    for (int64_t n = 0; n < sprat_sample_size(a); n++) {
-        const int64_t i = sprat_sampled_row(a, n), later = (i + ALONG_DIAGONAL) % a->rows;
+    for (int64_t n = 0; n < sample_size(a); n++) {
+        const int64_t i = sprat_sampled_row(a->rows, n, sample_size(a));
+        const int64_t later = (i + ALONG_DIAGONAL) % a->rows;
         for (int64_t k = a->ptr[i]; k < a->ptr[i + 1]; k += sampling_step(a, i)) {
             const int64_t offset = a->col[k] - i;
             strays += llabs(offset) > bandwidth && sprat_entry_at(a, later, later + offset) < 0;

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "solve/entries.h"
-#include "solve/passes.h"
+#include "solve/scale.h"
 #include <inttypes.h>
 #include <stdatomic.h>
 
@@ -54,27 +54,28 @@ sprat_status sprat_preconditioner_choose(sprat_preconditioner *m, const sprat_so
 
 typedef struct inversion {
     const sprat_rows *a;
+    double half; /* 2^(shift / 2); 2^shift itself may overflow */
     void *d;
     atomic_bool varies;
 } inversion;
 
-/* 1 / A(i, i), or 1 where there is none. */
-static sprat_number reciprocal(const sprat_rows *a, int64_t i) {
-    const sprat_number value = sprat_value_at(a, i, i);
+/* 1 / A(i, i) of the shifted matrix, or 1 where there is none. */
+static sprat_number reciprocal(const inversion *job, int64_t i) {
+    const sprat_number value = sprat_value_at(job->a, i, i) * job->half * job->half;
     if (value == 0)
         return 1;
     const sprat_number inverse = cimag(value) == 0 ? 1 / creal(value) : 1 / value;
-    return sprat_fits(a->scalar, inverse) ? inverse : 1;
+    return sprat_fits(job->a->scalar, inverse) ? inverse : 1;
 }
 
 static void invert_diagonal(void *data, int64_t begin, int64_t end) {
     inversion *job = data;
     if (begin == end)
         return;
-    const sprat_number first = reciprocal(job->a, 0);
+    const sprat_number first = reciprocal(job, 0);
     bool varies = false;
     for (int64_t k = begin; k < end; k++) {
-        const sprat_number d = reciprocal(job->a, k);
+        const sprat_number d = reciprocal(job, k);
         sprat_set_number(job->a->scalar, job->d, k, d);
         varies |= d != first;
     }
@@ -82,19 +83,17 @@ static void invert_diagonal(void *data, int64_t begin, int64_t end) {
         job->varies = true;
 }
 
-/* A multiple of the identity changes no iterate. So it is applied only where the matrix is so large
- * that the squares of its products might overflow without it. */
+/* A multiple of the identity changes no iterate. So it is not applied. */
 static sprat_status build_jacobi(sprat_preconditioner *m, const sprat_host *host,
                                  const sprat_rows *a) {
     if (!m->diagonal)
         m->diagonal = sprat_allocate(host, 1, sprat_vector_bytes(a->scalar, a->rows));
     if (!m->diagonal)
         return sprat_out_of_memory();
-    inversion job = {.a = a, .d = m->diagonal};
+    inversion job = {.a = a, .half = ldexp(1, sprat_shift_for_rows(a) / 2), .d = m->diagonal};
     sprat_loop_over_rows(host, a, invert_diagonal, &job);
     sprat_clear_padding(a->scalar, a->rows, m->diagonal);
-    const bool is_large = a->rows && sprat_magnitude(reciprocal(a, 0)) < 0x1p-40;
-    m->d = job.varies || is_large ? m->diagonal : NULL;
+    m->d = job.varies ? m->diagonal : NULL;
     return SPRAT_OK;
 }
 

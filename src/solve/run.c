@@ -66,10 +66,26 @@ static void clear_padding(const sprat_solver *s) {
         sprat_clear_padding(s->scalar, n < 2 ? s->rows : s->cols, all[n]);
 }
 
-/* The power of two that brings this mean near 1, as far as the type has one with a reciprocal. */
-static double scale_for(sprat_scalar scalar, double mean) {
-    const int most = (sprat_is_single(scalar) ? FLT_MAX_EXP : DBL_MAX_EXP) - 2;
-    return mean > 0 ? ldexp(1, (int)-sprat_max(-most, sprat_min(ilogb(mean), most))) : 1;
+/* It overwrites p and r. */
+static bool probe_matrix(sprat_iteration *it) {
+    sprat_solver *s = it->s;
+    sprat_write_probe(s->scalar, s->cols, it->v.p);
+    if (!sprat_apply_handle(it, (sprat_product){.x = it->v.p, .z = it->v.r}))
+        return false;
+    s->a_shift = sprat_shift_for_product(s->scalar, s->rows, it->v.r);
+    s->must_probe = false;
+    return true;
+}
+
+/* b's mean magnitude goes to 1. LSQR's matrix stands on damp * I, so a small one rises only as far
+ * as the damping may. */
+static void choose_shifts(sprat_iteration *it, double b_sum) {
+    const double damp = it->problem.damp;
+    it->a_shift = it->s->a_shift;
+    if (it->a_shift > 0 && damp > 0)
+        it->a_shift = (int)sprat_min(it->a_shift, sprat_max(-ilogb(damp) / 2 * 2, 0));
+    it->b_shift = b_sum > 0 ? ilogb((double)it->s->rows) - ilogb(fmin(b_sum, DBL_MAX)) : 0;
+    it->x_shift = it->b_shift - it->a_shift;
 }
 
 /* 0 * x is NaN where x is not finite. It overwrites v. */
@@ -87,7 +103,7 @@ static void take_zero(sprat_iteration *it) {
 /* x = the guess, and its residual; or as take_zero if the guess is not finite. */
 static sprat_outcome take_guess(sprat_iteration *it) {
     sprat_take_in(it, it->s->cols, it->problem.guess, it->v.x);
-    sprat_add(it, it->v.x, it->scale, it->v.x, 0, it->v.x);
+    sprat_shift(&it->s->passes, it->s->cols, it->v.x, it->x_shift);
     if (x_is_finite(it))
         return sprat_find_residual(it) ? SPRAT_RUNNING : SPRAT_STOPPED;
     take_zero(it);
@@ -98,10 +114,15 @@ static void start(void *data) {
     sprat_iteration *it = data;
     sprat_solver *s = it->s;
     sprat_result *r = &it->result;
+    if (s->must_probe && !probe_matrix(it)) {
+        r->outcome = SPRAT_STOPPED;
+        return;
+    }
     clear_padding(s);
     const double size = sprat_take_in(it, s->rows, it->problem.b, it->v.b);
-    it->scale = scale_for(s->scalar, size / (double)sprat_max(s->rows, 1));
-    r->b_norm = sprat_combine(&s->passes, s->rows, it->v.b, it->scale, it->v.b, 0, it->v.b);
+    choose_shifts(it, size);
+    sprat_shift(&s->passes, s->rows, it->v.b, it->b_shift);
+    r->b_norm = sprat_norm(&s->passes, s->rows, it->v.b);
     if (it->problem.guess && (size != 0 || s->method == SPRAT_LSQR))
         r->outcome = take_guess(it);
     else
@@ -125,6 +146,12 @@ static void advance(void *data) {
     } while (!r->outcome && !it->problem.monitor);
 }
 
+/* No method keeps anything in t from one step to the next. */
+static void give_x(sprat_iteration *it) {
+    sprat_write_callers_x(it, it->v.t);
+    sprat_give_out(it, it->v.t, it->problem.x);
+}
+
 /* An x that overflows in the caller's scale gives way to the guess. */
 static void finish(void *data) {
     sprat_iteration *it = data;
@@ -144,7 +171,7 @@ static void finish(void *data) {
     if (!is_lsqr)
         r->outcome = sprat_judge_end(it, r->outcome);
     if (!it->status)
-        sprat_give_out(it, 1 / it->scale, it->v.x, it->problem.x);
+        give_x(it);
 }
 
 /* A team holds no callback, since the callback may want threads of its own. */
@@ -156,18 +183,19 @@ static void on_team(sprat_iteration *it, void (*body)(void *data)) {
 static sprat_result in_callers_scale(const sprat_iteration *it) {
     sprat_result r = it->result;
     r.reason = reason_for(&r);
-    r.residual /= it->scale;
-    r.b_norm /= it->scale;
-    r.damped_residual /= it->scale;
-    r.normal_residual /= it->scale;
-    r.x_norm /= it->scale;
+    r.residual = ldexp(r.residual, -it->b_shift);
+    r.b_norm = ldexp(r.b_norm, -it->b_shift);
+    r.damped_residual = ldexp(r.damped_residual, -it->b_shift);
+    r.normal_residual = ldexp(r.normal_residual, -it->b_shift - it->a_shift);
+    r.matrix_norm = ldexp(r.matrix_norm, -it->a_shift);
+    r.x_norm = ldexp(r.x_norm, -it->x_shift);
     return r;
 }
 
 static void call_monitor(sprat_iteration *it) {
     const sprat_problem *p = &it->problem;
     if (p->monitor_reads_x)
-        sprat_give_out(it, 1 / it->scale, it->v.x, p->x);
+        give_x(it);
     const sprat_result so_far = in_callers_scale(it);
     fesetenv(&it->callers_mode);
     const bool stops = p->monitor(p->context, &so_far);

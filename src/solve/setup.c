@@ -8,6 +8,7 @@
 #include "matrix/handle.h"
 #include "solve/entries.h"
 #include "solve/permute.h"
+#include "solve/scale.h"
 #include "solve/solver.h"
 #include <inttypes.h>
 
@@ -163,8 +164,10 @@ sprat_status sprat_set_up_for_rows(sprat_solver *s, const sprat_solver_options *
     take_shape(s, a->rows, a->cols, sprat_entries_of(a), a->scalar);
     sprat_symmetry symmetry = SPRAT_GENERAL;
     sprat_status status = lay_out(s, how, &options, &symmetry);
-    if (!status)
-        status = precondition(s);
+    if (status)
+        return status;
+    s->a_shift = sprat_shift_for_rows(working_rows(s));
+    status = precondition(s);
     if (!status)
         status = tune(s, symmetry, options);
     return status ? status : keep_what_is_needed(s, options.flags & SPRAT_BORROW);
@@ -188,7 +191,10 @@ sprat_status sprat_take_new_values(sprat_solver *s, const void *values) {
     status = sprat_preconditioner_build(&s->m, &s->host, &rows, (sprat_sweep_request){0});
     if (!status && s->tuned)
         status = sprat_update_values(s->tuned, rows.val);
-    if (!status && runs_read_given(s))
+    if (status)
+        return status;
+    s->a_shift = sprat_shift_for_rows(&rows);
+    if (runs_read_given(s))
         sprat_given_take_values(&s->given, &s->host, values);
-    return status;
+    return SPRAT_OK;
 }

@@ -28,10 +28,10 @@ static sprat_status allocate_solver(sprat_solver **s, const sprat_host *host,
 
 static sprat_status allocate_vectors(sprat_solver *s) {
     sprat_vectors *v = &s->vectors;
-    void **const long_as_cols[] = {&v->x, &v->p, &v->v, &v->t, &v->shadow, &v->z, &v->y};
-    size_t count = 4;
+    void **const long_as_cols[] = {&v->x, &v->p, &v->v, &v->t, &v->aside, &v->shadow, &v->z, &v->y};
+    size_t count = s->method == SPRAT_LSQR ? 4 : 5;
     if (s->method == SPRAT_BICGSTAB)
-        count = sprat_is_diagonal(&s->m) ? 6 : 7;
+        count = sprat_is_diagonal(&s->m) ? 7 : 8;
     const size_t row_bytes = sprat_vector_bytes(s->scalar, s->rows);
     const size_t col_bytes = sprat_vector_bytes(s->scalar, s->cols);
     char *memory = s->memory = sprat_allocate(&s->host, 1, 2 * row_bytes + count * col_bytes);
@@ -99,6 +99,7 @@ sprat_status sprat_solver_from_matrix(sprat_solver **s, const sprat_matrix *a,
     if (status)
         return status;
     made->matrix = a;
+    made->must_probe = true;
     fenv_t callers;
     feholdexcept(&callers);
     status = sprat_set_up_for_matrix(made, &h);

@@ -11,6 +11,7 @@
 typedef struct sprat_vectors {
     void *b, *r;          /* as long as the rows */
     void *x, *p, *v, *t;  /* as long as the columns */
+    void *aside;          /* for CG and BiCGStab; touched only by a guess or a restart */
     void *shadow, *z, *y; /* for BiCGStab only; y only with a sweep or a callback */
 } sprat_vectors;
 
@@ -21,6 +22,8 @@ struct sprat_solver {
     sprat_scalar scalar;
     sprat_method method;
     const char *why;
+    int a_shift;     /* see scale.h */
+    bool must_probe; /* a handle was given, and the first run has yet to find a_shift */
 
     sprat_numbering numbering;
     bool one_triangle;          /* the matrix is the lower triangle and its mirror image */

@@ -70,13 +70,13 @@ static void add_shares(void *data, int64_t begin, int64_t end) {
     }
 }
 
-double sprat_there_and_back(const sprat_tall *tall, sprat_passes *passes, const void *u,
-                            double beta, void *r, void *z) {
+double sprat_there_and_back(const sprat_tall *tall, sprat_passes *passes, double alpha,
+                            const void *u, double beta, void *r, void *z) {
     const sprat_rows *a = tall->a;
     const sprat_host *host = passes->host;
     job j = {.tall = tall,
              .passes = passes,
-             .pass = {.a = a, .u = u, .beta = beta, .r = r, .z = z},
+             .pass = {.a = a, .alpha = alpha, .u = u, .beta = beta, .r = r, .z = z},
              .share_bytes = sprat_vector_bytes(a->scalar, a->cols)};
     const int64_t workers = sprat_min(sprat_shares_for(host, sprat_entries_of(a)), tall->parts);
     sprat_loop_in_shares(host, (int32_t)workers, tall->parts, multiply_parts, &j);

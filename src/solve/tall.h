@@ -17,8 +17,8 @@ bool sprat_is_tall(const sprat_rows *a);
 /* `a` must outlive it. Release `shares` to free it. */
 sprat_status sprat_tall_init(sprat_tall *tall, const sprat_host *host, const sprat_rows *a);
 
-/* r = A u + beta * r, then z = A^H r; returns |r|. */
-double sprat_there_and_back(const sprat_tall *tall, sprat_passes *passes, const void *u,
-                            double beta, void *r, void *z);
+/* r = alpha * A u + beta * r, then z = A^H (alpha * r); returns |r|. */
+double sprat_there_and_back(const sprat_tall *tall, sprat_passes *passes, double alpha,
+                            const void *u, double beta, void *r, void *z);
 
 #endif

@@ -2,7 +2,9 @@
  *
  * A method's own residual drifts from b - A x, so it only says when to compute the true one. If
  * that misses the tolerance, the method starts again from it. So does BiCGStab after a breakdown.
- */
+ *
+ * The drift comes from rounding x at every step. So after a restart, or from a guess, the steps sum
+ * a small correction, which is added to x once: that is iterative refinement. */
 #include "solve/iteration.h"
 
 enum { MOST_FRUITLESS_TESTS = 3, IDLE_STEPS_BEFORE_SUSPICION = 64 };
@@ -16,20 +18,28 @@ static bool is_too_unsymmetric(sprat_iteration *it, int64_t steps) {
     const sprat_vectors v = it->v;
     if (it->krylov != &sprat_cg || !sprat_apply_true_matrix(it, v.r, v.v))
         return false;
-    const sprat_sums there =
-        sprat_pass_over(it, it->kernels->dot, (sprat_pass){.u = v.b, .v = v.v});
+    const sprat_number there = sprat_dot(it, v.b, v.v);
+    const double a_r_norm = sprat_norm(&it->s->passes, it->s->rows, v.v);
     if (!sprat_apply_true_matrix(it, v.b, v.v))
         return false;
-    const sprat_sums back = sprat_pass_over(it, it->kernels->dot, (sprat_pass){.u = v.r, .v = v.v});
-    const double size = it->result.b_norm * sqrt(creal(there.of[1])) +
-                        it->result.residual * sqrt(creal(back.of[1]));
+    const sprat_number back = sprat_dot(it, v.r, v.v);
+    const double a_b_norm = sprat_norm(&it->s->passes, it->s->rows, v.v);
+    const double size = it->result.b_norm * a_r_norm + it->result.residual * a_b_norm;
     const double eps = sprat_epsilon(it->s->scalar);
     const double tolerated = fmin(1e-3, 25 / pow((double)steps + 1, 2)) / sqrt((double)it->s->rows);
-    const sprat_number gap = there.of[0] - conj(back.of[0]);
+    const sprat_number gap = there - conj(back);
     return hypot(creal(gap), cimag(gap)) > fmax(tolerated, cbrt(eps * eps)) * size;
 }
 
-/* Goes on from the true residual, unless that has converged or, time after time, not fallen. */
+/* A correction by CG that gains nothing shows that the residual is down to its own rounding errors.
+ * Another can then succeed only by luck, with a tolerance that is nearly met. */
+static bool is_hopeless(const sprat_iteration *it) {
+    const bool needs_more_than_luck =
+        it->krylov == &sprat_cg && it->result.residual > 2 * it->tolerance;
+    return it->fruitless_tests >= (needs_more_than_luck ? 1 : MOST_FRUITLESS_TESTS);
+}
+
+/* Goes on from the true residual, unless that has converged or will not. */
 static sprat_outcome restart(sprat_iteration *it, sprat_outcome if_fruitless) {
     const double residual = it->result.residual;
     if (!isfinite(residual))
@@ -40,11 +50,16 @@ static sprat_outcome restart(sprat_iteration *it, sprat_outcome if_fruitless) {
     it->least_true = fmin(it->least_true, residual);
     it->least_seen = residual;
     it->least_seen_at = it->result.steps;
-    return it->fruitless_tests < MOST_FRUITLESS_TESTS ? it->krylov->begin(it) : if_fruitless;
+    if (is_hopeless(it))
+        return if_fruitless;
+    if (it->result.steps || it->problem.guess)
+        sprat_set_x_aside(it);
+    return it->krylov->begin(it);
 }
 
 sprat_outcome sprat_judge_start(sprat_iteration *it) {
-    it->tolerance = fmax(it->problem.rtol * it->result.b_norm, it->problem.atol * it->scale);
+    it->tolerance =
+        fmax(it->problem.rtol * it->result.b_norm, ldexp(it->problem.atol, it->b_shift));
     it->target = fmax(it->tolerance, sprat_epsilon(it->s->scalar) * it->result.residual);
     it->least_true = INFINITY;
     return restart(it, SPRAT_STAGNATED);

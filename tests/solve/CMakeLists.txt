@@ -11,7 +11,7 @@ function(solve_test name program)
   set_tests_properties(solve.${name} PROPERTIES ENVIRONMENT "OMP_WAIT_POLICY=passive;${ARGN}")
 endfunction()
 
-foreach(program verdicts layouts kept threads failures bad_calls)
+foreach(program verdicts scales layouts kept threads failures bad_calls)
   solve_test(${program} ${program})
 endforeach()
 foreach(isa ${isas})

@@ -112,9 +112,10 @@ static void a_matrix_without_entries_gives_zero(void) {
     }
 }
 
+/* b lies in a row so small that the squares of A^H b underflow. */
 static void an_underflow_is_not_convergence(void) {
-    equations e = equations_of(make_dense(2, 1, (double[]){3e-170, 4e-170}), (form){0});
-    set_element(&e, e.b.at, 0, 3);
+    equations e = equations_of(make_dense(2, 2, (double[]){1, 0, 0, 4e-170}), (form){0});
+    set_element(&e, e.b.at, 0, 0);
     set_element(&e, e.b.at, 1, 4);
     require_outcome(solve_once(&e, LSQR, (sprat_problem){0}), SPRAT_BREAKDOWN);
     equations_free(&e);

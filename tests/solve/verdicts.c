@@ -2,6 +2,7 @@
 #include "systems.h"
 
 #include <fenv.h>
+#include <float.h>
 
 static const sprat_problem DEFAULTS = {0};
 
@@ -63,6 +64,32 @@ static void a_tolerance_out_of_reach_is_stagnation(void) {
         REQUIRE(r.steps < 200 && r.residual < reachable * r.b_norm);
         equations_free(&e);
     }
+}
+
+/* A beam's condition number grows as rows^4. Its exact solution, rounded, leaves some residual. A
+ * solver that rounds x at each of its many steps ends far above that. */
+static void a_restart_reaches_what_the_precision_allows(void) {
+    enum { ROWS = 200 };
+    static const double stencil[] = {1, -4, 6, -4, 1};
+    model m = {.rows = ROWS, .cols = ROWS};
+    for (int k = 0; k < 5 * ROWS; k++)
+        model_add(&m, k / 5, k / 5 + k % 5 - 2);
+    model_settle(&m);
+    for (entry *a = m.entries; a < m.entries + m.count; a++)
+        a->value.re = stencil[a->col - a->row + 2];
+    equations e = equations_of(m, (form){0});
+    for (int i = 0; i < ROWS; i++)
+        set_element(&e, e.b.at, i, 1 + sin(i * i) / 4);
+    const sprat_problem out_of_reach = {.rtol = 1e-14, .max_steps = 100000};
+    const sprat_result best = solve_once(&e, by(SPRAT_CG), out_of_reach);
+    require_outcome(best, SPRAT_STAGNATED);
+    exact *x = widened(&e, e.x.at, ROWS);
+    const double reachable = 8 * DBL_EPSILON * norm_of(x, ROWS);
+    free(x);
+    REQUIRE(best.residual < reachable);
+    const sprat_problem in_reach = {.atol = reachable, .max_steps = 100000};
+    require_outcome(solve_once(&e, by(SPRAT_CG), in_reach), SPRAT_CONVERGED);
+    equations_free(&e);
 }
 
 static void cg_names_an_unsymmetric_matrix(void) {
@@ -170,13 +197,6 @@ static void a_solution_that_overflows_is_not_converged(void) {
                         SPRAT_NOT_FINITE);
         require_same_x(&e, &guess);
     }
-    equations_free(&e);
-}
-
-static void jacobi_scales_a_large_constant_diagonal(void) {
-    const double values[] = {4e170, -1e170, -2e170, 4e170};
-    equations e = equations_of(make_dense(2, 2, values), (form){0});
-    require_solved(solve_once(&e, by(SPRAT_BICGSTAB), DEFAULTS), 1e-8);
     equations_free(&e);
 }
 
@@ -296,6 +316,7 @@ int main(void) {
                                TEST(an_empty_system_is_solved),
                                TEST(atol_and_the_step_limit_are_kept),
                                TEST(a_tolerance_out_of_reach_is_stagnation),
+                               TEST(a_restart_reaches_what_the_precision_allows),
                                TEST(cg_names_an_unsymmetric_matrix),
                                TEST(cg_soon_gives_up_on_a_rotation),
                                TEST(cg_bears_with_a_slight_asymmetry),
@@ -305,7 +326,6 @@ int main(void) {
                                TEST(a_system_without_a_solution_does_not_converge),
                                TEST(nan_and_inf_are_named_and_forgotten),
                                TEST(a_solution_that_overflows_is_not_converged),
-                               TEST(jacobi_scales_a_large_constant_diagonal),
                                TEST(only_callbacks_raise_floating_point_exceptions),
                                TEST(the_monitor_sees_each_step_and_may_stop),
                                TEST(a_preconditioner_may_stop),

@@ -55,11 +55,9 @@ static sprat_sums gather(const sprat_pass *pass, int64_t begin, int64_t end) {
 
 static sprat_sums scatter(const sprat_pass *pass, int64_t begin, int64_t end) {
     const sprat_pass o = *pass;
-    const scalar alpha = narrowed(o.alpha);
-    for (int64_t k = begin; k < end; k++) {
-        const scalar z = num_mul(alpha, element(o.u, k));
-        memcpy((char *)o.z + (o.order ? o.order[k] : k) * sizeof z, &z, sizeof z);
-    }
+    const scalar *u = o.u;
+    for (int64_t k = begin; k < end; k++)
+        memcpy((char *)o.z + (o.order ? o.order[k] : k) * sizeof *u, u + k, sizeof *u);
     return (sprat_sums){{0}};
 }
 
@@ -77,13 +75,10 @@ static sprat_sums combine(const sprat_pass *pass, int64_t begin, int64_t end) {
 
 static sprat_sums dot(const sprat_pass *pass, int64_t begin, int64_t end) {
     const sprat_pass o = *pass;
-    vec uv = vec_zero(), vv = vec_zero();
-    for (int64_t k = begin; k < end; k += LANES) {
-        const vec v = load(o.v, k);
-        uv = add_dot(uv, load(o.u, k), v);
-        vv = add_dot(vv, v, v);
-    }
-    return (sprat_sums){{total(uv), total(vv)}};
+    vec uv = vec_zero();
+    for (int64_t k = begin; k < end; k += LANES)
+        uv = add_dot(uv, load(o.u, k), load(o.v, k));
+    return (sprat_sums){{total(uv)}};
 }
 
 static sprat_sums residual(const sprat_pass *pass, int64_t begin, int64_t end) {
@@ -164,7 +159,7 @@ static sprat_sums lsqr_turn(const sprat_pass *pass, int64_t begin, int64_t end) 
 
 static sprat_sums bare_product(const sprat_pass *pass, int64_t begin, int64_t end) {
     const sprat_rows a = *pass->a;
-    const scalar *u = pass->u, beta = narrowed(pass->beta);
+    const scalar *u = pass->u, alpha = narrowed(pass->alpha), beta = narrowed(pass->beta);
     scalar *r = pass->r, *z = pass->z;
     const bool reads_r = !num_equal(beta, ZERO);
     double rr = 0;
@@ -172,7 +167,7 @@ static sprat_sums bare_product(const sprat_pass *pass, int64_t begin, int64_t en
         const int64_t first = a.ptr[i], last = a.ptr[i + 1];
         prefetch(a.col + first, PREFETCH_BYTES / 2);
         prefetch(a.val, first * sizeof(scalar) + PREFETCH_BYTES);
-        scalar even = reads_r ? num_mul(beta, r[i]) : ZERO, odd = ZERO;
+        scalar even = ZERO, odd = ZERO;
         int64_t k = first;
         for (; k + 1 < last; k += 2) {
             even = num_fma(element(a.val, k), u[a.col[k]], even);
@@ -180,12 +175,13 @@ static sprat_sums bare_product(const sprat_pass *pass, int64_t begin, int64_t en
         }
         if (k < last)
             even = num_fma(element(a.val, k), u[a.col[k]], even);
-        const scalar sum = num_add(even, odd);
+        const scalar old = reads_r ? num_mul(beta, r[i]) : ZERO;
+        const scalar sum = num_fma(alpha, num_add(even, odd), old), back = num_mul(alpha, sum);
         r[i] = sum;
         rr += creal(widened(num_mul(num_conj(sum), sum)));
         if (z)
             for (k = first; k < last; k++)
-                z[a.col[k]] = num_fma(num_conj(element(a.val, k)), sum, z[a.col[k]]);
+                z[a.col[k]] = num_fma(num_conj(element(a.val, k)), back, z[a.col[k]]);
     }
     return (sprat_sums){{rr}};
 }
