@@ -10,7 +10,7 @@
 #ifndef SPRAT_SOLVE_H
 #define SPRAT_SOLVE_H
 
-#include "sprat.h"
+#include <sprat.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -31,7 +31,7 @@ typedef struct sprat_solver_options {
     const char *preconditioner;      /* "none", "jacobi", "ssor", "ic0" or "ilu0" */
     const struct sprat_sweep *sweep; /* it must outlive the solver */
     /* Writes z, an approximate solution of A z = r, and returns 0; anything else stops the solve.
-     * It is called on the caller's thread. */
+     * r is a residual times some power of two. It is called on the caller's thread. */
     int (*precondition)(void *context, const void *r, void *z);
     void *context;
     int64_t reserved[8];
@@ -131,10 +131,8 @@ typedef struct sprat_solver_info {
 SPRAT_API sprat_status sprat_solver_describe(const sprat_solver *s, sprat_solver_info *info);
 
 typedef struct sprat_advice {
-    sprat_method method;      /* what SPRAT_ANY_METHOD would be */
     int32_t renumber;         /* 1 if products would be faster in another numbering */
     int32_t nearly_symmetric; /* 1 if the triangles of a real matrix differ, but only by rounding */
-    const char *why;          /* as in sprat_solver_info */
     double distance;          /* the mean of |row - column| over a sample of the entries */
     double new_distance;      /* the same in the advised numbering */
     int64_t reserved[8];

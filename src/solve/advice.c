@@ -13,11 +13,9 @@ static sprat_status advise(const sprat_host *host, const sprat_given *given, spr
     sprat_status status = sprat_diagnose(host, a, given->symmetry, &found);
     if (status || (status = sprat_choose_numbering(host, a, &numbering)))
         return status;
-    *advice = (sprat_advice){.method = found.method,
-                             .renumber = numbering.order != NULL,
+    *advice = (sprat_advice){.renumber = numbering.order != NULL,
                              .nearly_symmetric = !sprat_is_complex(a->scalar) &&
                                                  found.likeness == SPRAT_ROUNDED_TRIANGLES,
-                             .why = found.why,
                              .distance = sprat_mean_distance(a, NULL),
                              .new_distance = sprat_mean_distance(a, numbering.number)};
     for (int32_t k = 0; order && k < a->rows; k++)

@@ -27,10 +27,8 @@ static sprat_advice advice_on(const equations *e, int32_t *order) {
 static void require_method(model m, sprat_method method, const char *words) {
     equations e = equations_of(m, (form){.side = m.symmetry && random_below(2) ? UPPER : BOTH});
     const sprat_solver_info info = default_layout(&e);
-    const sprat_advice advice = advice_on(&e, NULL);
     note(ON_CASE, "%s", info.why);
     REQUIRE(info.method == method && strstr(info.why, words));
-    REQUIRE(advice.method == method && !strcmp(advice.why, info.why));
     equations_free(&e);
 }
 
