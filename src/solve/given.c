@@ -1,5 +1,6 @@
 #include "solve/given.h"
 
+#include "base/copy.h"
 #include "base/error.h"
 #include "matrix/arrange.h"
 #include "solve/entries.h"
@@ -35,45 +36,11 @@ sprat_status sprat_given_csr(sprat_given *given, const sprat_host *host, const s
                      : sprat_arrange(&in, host, &given->rows, &given->order);
 }
 
-typedef struct copying {
-    char *to;
-    const char *from;
-    size_t size;
-} copying;
-
-static void copy_elements(void *data, int64_t begin, int64_t end) {
-    const copying *c = data;
-    if (begin < end)
-        memcpy(c->to + begin * c->size, c->from + begin * c->size, (end - begin) * c->size);
-}
-
-/* The array itself if the rows own it, else a copy that they do own, or NULL. */
-static const void *owned(const sprat_host *host, sprat_rows *a, uint32_t which, const void *array,
-                         int64_t count, size_t size) {
-    if (a->owns & which)
-        return array;
-    a->owns |= which;
-    void *made = sprat_allocate(host, (size_t)count, size);
-    if (made)
-        sprat_parallel_loop(host, count, copy_elements, &(copying){made, array, size});
-    return made;
-}
-
-sprat_status sprat_given_detach(sprat_given *given, const sprat_host *host, bool values) {
-    sprat_rows *a = &given->rows;
-    const int64_t entries = sprat_entries_of(a);
-    a->ptr = owned(host, a, SPRAT_OWNS_PTR, a->ptr, (int64_t)a->rows + 1, sizeof *a->ptr);
-    a->col = owned(host, a, SPRAT_OWNS_COL, a->col, entries, sizeof *a->col);
-    if (values)
-        a->val = owned(host, a, SPRAT_OWNS_VAL, a->val, entries, sprat_scalar_bytes(a->scalar));
-    return a->ptr && a->col && (a->val || !values) ? SPRAT_OK : sprat_out_of_memory();
-}
-
 void sprat_given_take_values(sprat_given *given, const sprat_host *host, const void *values) {
     sprat_rows *a = &given->rows;
     if (a->owns & SPRAT_OWNS_VAL)
-        sprat_parallel_loop(host, sprat_entries_of(a), copy_elements,
-                            &(copying){(char *)a->val, values, sprat_scalar_bytes(a->scalar)});
+        sprat_parallel_copy(host, (void *)a->val, values,
+                            (size_t)sprat_entries_of(a) * sprat_scalar_bytes(a->scalar));
     else
         a->val = values;
 }

@@ -17,9 +17,6 @@ typedef struct sprat_given {
 /* The rows may point into the caller's arrays. Even after a failure, sprat_given_free is due. */
 sprat_status sprat_given_csr(sprat_given *given, const sprat_host *host, const sprat_csr *csr);
 
-/* Copies the pattern, and the values if asked, where they are still the caller's. */
-sprat_status sprat_given_detach(sprat_given *given, const sprat_host *host, bool values);
-
 /* Where the rows own their values, overwrites them; else points to these. */
 void sprat_given_take_values(sprat_given *given, const sprat_host *host, const void *values);
 

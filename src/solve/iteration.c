@@ -73,8 +73,7 @@ static bool solve_with_m(sprat_iteration *it, const void *r, void *z) {
         feholdexcept(&it->callers_mode);
         return !stops;
     }
-    it->status = m->sweep ? sprat_sweep_solve(m->sweep, SPRAT_NO_TRANS, r, z)
-                          : sprat_sweep_apply(m->factors, r, z);
+    it->status = sprat_sweep_solve(m->sweep ? m->sweep : m->factors, SPRAT_NO_TRANS, r, z);
     return !it->status;
 }
 

@@ -1,5 +1,4 @@
-/* A solver's preconditioner: a diagonal matrix D that the passes apply, or a sweep or a callback.
- */
+/* A solver's preconditioner: a diagonal matrix D that the passes apply, a sweep or a callback. */
 #ifndef SPRAT_SOLVE_PRECONDITIONER_H
 #define SPRAT_SOLVE_PRECONDITIONER_H
 

@@ -4,6 +4,7 @@
  *                                                                        \-> preconditioner
  *
  * Either step in the middle is left out where it would gain nothing. */
+#include "base/copy.h"
 #include "base/error.h"
 #include "matrix/handle.h"
 #include "solve/entries.h"
@@ -151,7 +152,7 @@ static sprat_status keep_what_is_needed(sprat_solver *s, bool borrows) {
             return sprat_out_of_memory();
     }
     if (s->takes_updates || runs_read_given(s))
-        return borrows ? SPRAT_OK : sprat_given_detach(&s->given, &s->host, runs_read_given(s));
+        return borrows ? SPRAT_OK : sprat_rows_detach(&s->host, &s->given.rows, runs_read_given(s));
     sprat_given_free(&s->given, &s->host);
     return SPRAT_OK;
 }

@@ -1,5 +1,4 @@
-/* A solver's life: made, updated, described, freed. Its arithmetic neither traps nor leaves a flag.
- */
+/* A solver's life: made, updated, described, freed. It raises no floating-point exception. */
 #include "solve/solver.h"
 
 #include "base/error.h"

@@ -173,7 +173,6 @@ static void search_spans(void *data, int64_t begin, int64_t end) {
 }
 
 void sprat_find_clusters(sprat_analysis *a) {
-
     const int64_t spans = sprat_div_up(a->half.rows, SPAN);
     sprat_loop_in_shares(a->host, sprat_shares_for(a->host, a->work), spans, search_spans, a);
 }

@@ -1,6 +1,6 @@
 /* A handle's life: made from arrays or from checked rows, updated, and freed. */
+#include "base/copy.h"
 #include "base/error.h"
-#include "base/loop.h"
 #include "matrix/arrange.h"
 #include "matrix/handle.h"
 #include "sweep/handle.h"
@@ -69,37 +69,12 @@ sprat_status sprat_sweep_from_rows(sprat_sweep **s, const sprat_host *host, cons
     return status;
 }
 
-typedef struct copying {
-    char *to;
-    const char *from;
-} copying;
-
-static void copy_share(void *data, int64_t begin, int64_t end) {
-    const copying *job = data;
-    if (begin < end)
-        memcpy(job->to + begin, job->from + begin, (size_t)(end - begin));
-}
-
-static void *copy_of(const sprat_host *host, const void *from, int64_t bytes) {
-    copying job = {sprat_allocate(host, (size_t)bytes, 1), from};
-    if (job.to)
-        sprat_loop_in_shares(host, sprat_shares_for(host, bytes / 8), bytes, copy_share, &job);
-    return job.to;
-}
-
 /* Takes over the index arrays that `a` owns, and copies the others. */
 static sprat_status keep_pattern(sprat_sweep *s, sprat_rows *a) {
-    const int64_t ptr_bytes = ((int64_t)a->rows + 1) * (int64_t)sizeof *a->ptr;
-    const int64_t col_bytes = a->ptr[a->rows] * (int64_t)sizeof *a->col;
-    s->pattern = (sprat_rows){
-        a->rows,
-        a->cols,
-        a->scalar,
-        SPRAT_OWNS_PTR | SPRAT_OWNS_COL,
-        .ptr = a->owns & SPRAT_OWNS_PTR ? a->ptr : copy_of(&s->host, a->ptr, ptr_bytes),
-        .col = a->owns & SPRAT_OWNS_COL ? a->col : copy_of(&s->host, a->col, col_bytes)};
-    a->owns &= ~s->pattern.owns;
-    return s->pattern.ptr && s->pattern.col ? SPRAT_OK : sprat_out_of_memory();
+    const uint32_t taken = a->owns & (SPRAT_OWNS_PTR | SPRAT_OWNS_COL);
+    s->pattern = (sprat_rows){a->rows, a->cols, a->scalar, taken, .ptr = a->ptr, .col = a->col};
+    a->owns &= ~taken;
+    return sprat_rows_detach(&s->host, &s->pattern, false);
 }
 
 /* Checks the arrays. One triangle of a symmetric matrix is taken as it is, or as its transpose,

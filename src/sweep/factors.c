@@ -77,6 +77,13 @@ static void run_group(job *j, const sprat_group *g, const uint32_t *words, void 
     }
 }
 
+/* A row with nothing below the diagonal waits for none, and may be in no group. */
+static void run_rows_without_entries(job *j, const sprat_segment *segment, void *dense) {
+    for (int32_t i = segment->position; i < segment->position + segment->rows; i++)
+        if (j->f.a->ptr[i] == j->f.diagonal[i])
+            run_rows(j, i, i + 1, dense);
+}
+
 static void run_tiles(void *data, int32_t task, const sprat_segment *segment, int32_t first,
                       int32_t end) {
     job *j = data;
@@ -85,10 +92,8 @@ static void run_tiles(void *data, int32_t task, const sprat_segment *segment, in
         run_rows(j, segment->position, segment->position + segment->rows, dense);
         return;
     }
-    for (int32_t i = segment->position; first == 0 && i < segment->position + segment->rows; i++)
-        if (j->f.a->ptr[i] ==
-            j->f.diagonal[i]) /* such a row waits for none, and may be in no group */
-            run_rows(j, i, i + 1, dense);
+    if (first == 0)
+        run_rows_without_entries(j, segment, dense);
     for (int32_t i = segment->tiles[first].group; i < segment->tiles[end].group; i++)
         run_group(j, &segment->groups[i], segment->index + segment->groups[i].index, dense);
 }

@@ -7,7 +7,6 @@
 #include "sweep/mirror.h"
 #include "sweep/pace.h"
 #include "sweep/run.h"
-
 #include "sweep/sweep.h"
 
 enum { SPRAT_BELOW, SPRAT_ABOVE, SPRAT_SIDES };
@@ -87,8 +86,7 @@ sprat_status sprat_sweep_factor(sprat_sweep *s, const sprat_rows *a, double *shi
 
 sprat_status sprat_sweep_transposed(const sprat_sweep *s, const sprat_triangle **sides);
 
-/* Follows new values. Where memory is short it drops the transpose, which its next use makes anew.
- */
+/* Follows new values. If memory is short it drops the transpose, which its next use makes anew. */
 void sprat_refresh_transposed(sprat_sweep *s);
 void sprat_drop_transposed(sprat_sweep *s);
 

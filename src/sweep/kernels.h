@@ -8,7 +8,7 @@
 
 /* Runs the tiles from `first` to before `end`. */
 typedef void sprat_tile_kernel(const sprat_slot_stream *stream, const sprat_segment *segment,
-                               int32_t first, int32_t end, const sprat_pass *pass);
+                               int32_t first, int32_t end, const sprat_sweep_pass *pass);
 
 typedef struct sprat_packing_kernels {
     /* Writes a segment's slots and twins from the half's values and the reciprocals. Returns what

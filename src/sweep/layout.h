@@ -96,11 +96,11 @@ typedef struct sprat_slot_stream {
  * is a solve: each row reads the new x of the rows before it. Otherwise it is a product, and `kept`
  * is NULL. A row reads its own element of b and of added before it writes, so these may be out or
  * kept. */
-typedef struct sprat_pass {
+typedef struct sprat_sweep_pass {
     const void *x, *r, *b, *added;
     double weight;
     void *out, *kept;
-} sprat_pass;
+} sprat_sweep_pass;
 
 static inline int sprat_group_encoding(const sprat_group *g) {
     return g->form & SPRAT_GROUP_ENCODING;

@@ -88,29 +88,29 @@ void sprat_triangle_visit(const sprat_triangle *t, int32_t threads, sprat_progre
 
 typedef struct passing {
     const sprat_triangle *t;
-    const sprat_passes *passes;
+    const sprat_sweep_batch *batch;
 } passing;
 
 static void run_tiles(void *data, int32_t task, const sprat_segment *segment, int32_t first,
                       int32_t end) {
     (void)task;
     const sprat_triangle *t = ((const passing *)data)->t;
-    const sprat_passes *passes = ((const passing *)data)->passes;
-    if (passes->vectors == 1) {
-        t->kernels->run(&t->stream, segment, first, end, &passes->first);
+    const sprat_sweep_batch *batch = ((const passing *)data)->batch;
+    if (batch->vectors == 1) {
+        t->kernels->run(&t->stream, segment, first, end, &batch->first);
         return;
     }
     for (int32_t tile = first; tile < end; tile++) /* each stays in the cache for all vectors */
-        for (int64_t v = 0; v < passes->vectors; v++) {
-            sprat_pass pass = passes->first;
-            pass.b = pass.b ? (const char *)pass.b + v * passes->b_stride : NULL;
-            pass.out = (char *)pass.out + v * passes->x_stride;
+        for (int64_t v = 0; v < batch->vectors; v++) {
+            sprat_sweep_pass pass = batch->first;
+            pass.b = pass.b ? (const char *)pass.b + v * batch->b_stride : NULL;
+            pass.out = (char *)pass.out + v * batch->x_stride;
             pass.x = pass.out;
             t->kernels->run(&t->stream, segment, tile, tile + 1, &pass);
         }
 }
 
-int32_t sprat_pass_threads(const sprat_triangle *t, const sprat_pass *pass) {
+int32_t sprat_pass_threads(const sprat_triangle *t, const sprat_sweep_pass *pass) {
     const int32_t solving = sprat_triangle_threads(t);
     if (pass->out == pass->x)
         return solving;
@@ -118,11 +118,11 @@ int32_t sprat_pass_threads(const sprat_triangle *t, const sprat_pass *pass) {
     return (int32_t)sprat_min(sprat_max(paying, solving), t->segment_count);
 }
 
-void sprat_triangle_run(const sprat_triangle *t, const sprat_passes *passes, int32_t threads,
+void sprat_triangle_run(const sprat_triangle *t, const sprat_sweep_batch *batch, int32_t threads,
                         sprat_progress *progress) {
-    passing p = {t, passes};
+    passing p = {t, batch};
     job j = {t, run_tiles, &p, .end = t->segment_count};
-    if (passes->first.out == passes->first.x || threads == 1)
+    if (batch->first.out == batch->first.x || threads == 1)
         sprat_triangle_visit(t, threads, progress, run_tiles, &p);
     else
         sprat_parallel(t->host, threads, run_segments, &j);

@@ -11,10 +11,10 @@ typedef struct sprat_progress {
 } sprat_progress;
 
 /* A pass for several vectors: the bytes from one to the next, in b and in x. */
-typedef struct sprat_passes {
-    sprat_pass first;
+typedef struct sprat_sweep_batch {
+    sprat_sweep_pass first;
     int64_t vectors, b_stride, x_stride;
-} sprat_passes;
+} sprat_sweep_batch;
 
 /* Work on a segment's tiles from `first` to before `end`. `task` is below the number of threads. */
 typedef void sprat_visitor(void *data, int32_t task, const sprat_segment *segment, int32_t first,
@@ -29,10 +29,10 @@ void sprat_triangle_visit(const sprat_triangle *t, int32_t threads, sprat_progre
                           sprat_visitor *visit, void *data);
 
 /* The same for any pass. A product may use more, as its rows do not wait. */
-int32_t sprat_pass_threads(const sprat_triangle *t, const sprat_pass *pass);
+int32_t sprat_pass_threads(const sprat_triangle *t, const sprat_sweep_pass *pass);
 
 /* On at most sprat_pass_threads. */
-void sprat_triangle_run(const sprat_triangle *t, const sprat_passes *passes, int32_t threads,
+void sprat_triangle_run(const sprat_triangle *t, const sprat_sweep_batch *batch, int32_t threads,
                         sprat_progress *progress);
 
 #endif

@@ -3,7 +3,6 @@
  * Threads that may wait claim whole segments from a queue, in which each comes after all that it
  * reads. A simulation on the modelled times orders the queue and finds how many threads pay.
  * Tasks that may not wait run waves: sets of tiles that read only earlier waves. */
-
 #include "base/sort.h"
 #include "sweep/analysis.h"
 

@@ -9,7 +9,7 @@ enum { BATCH = 8 }; /* of vectors that share one reading of the matrix */
 
 typedef struct program {
     const sprat_triangle *triangles[SPRAT_MOST_PASSES];
-    sprat_passes passes[SPRAT_MOST_PASSES];
+    sprat_sweep_batch batches[SPRAT_MOST_PASSES];
     int32_t threads[SPRAT_MOST_PASSES];
     int count;
     sprat_progress *progress;
@@ -36,15 +36,15 @@ sprat_scratch *sprat_sweep_scratch(const sprat_sweep *s, const sprat_triangle *s
     return sprat_take_scratch(&s->host, &((sprat_sweep *)s)->pool, bytes);
 }
 
-static void add_pass(program *p, const sprat_triangle *t, sprat_pass pass) {
+static void add_pass(program *p, const sprat_triangle *t, sprat_sweep_pass pass) {
     p->triangles[p->count] = t;
-    p->passes[p->count++] = (sprat_passes){pass, .vectors = 1};
+    p->batches[p->count++] = (sprat_sweep_batch){pass, .vectors = 1};
 }
 
 static void run_passes(void *data) {
     const program *p = data;
     for (int i = 0; i < p->count; i++)
-        sprat_triangle_run(p->triangles[i], &p->passes[i], p->threads[i], p->progress);
+        sprat_triangle_run(p->triangles[i], &p->batches[i], p->threads[i], p->progress);
 }
 
 static void run_program(const sprat_sweep *s, program *p) {
@@ -52,7 +52,7 @@ static void run_program(const sprat_sweep *s, program *p) {
     const bool alone = atomic_load_explicit(&pace->alone, memory_order_relaxed);
     int64_t team = 1, cycles = 0;
     for (int i = 0; i < p->count; i++) {
-        const int32_t threads = sprat_pass_threads(p->triangles[i], &p->passes[i].first);
+        const int32_t threads = sprat_pass_threads(p->triangles[i], &p->batches[i].first);
         p->threads[i] = alone ? 1 : threads;
         team = sprat_max(team, threads);
         cycles += p->triangles[i]->cycles;
@@ -61,7 +61,7 @@ static void run_program(const sprat_sweep *s, program *p) {
     const int64_t start = is_timed ? sprat_nanoseconds() : 0;
     sprat_with_team(&s->host, p->count > 1 && !alone ? (int32_t)team : 1, run_passes, p);
     if (is_timed)
-        sprat_pace_record(pace, alone, (sprat_nanoseconds() - start) / p->passes->vectors, cycles);
+        sprat_pace_record(pace, alone, (sprat_nanoseconds() - start) / p->batches->vectors, cycles);
 }
 
 /* y = inv(P + E) b, and then x = (2 - omega) y - inv(P) F x in its place. */
@@ -72,23 +72,15 @@ static void solve_columns(const sprat_sweep *s, const sprat_triangle *sides,
     for (const sprat_triangle *t = sides; t < sides + SPRAT_SIDES; t++) {
         if (!sprat_in_use(t))
             continue;
-        const sprat_pass first = {.x = x.at, .r = r, .b = b.at, .out = x.at};
-        const sprat_pass second = {.x = x.at, .weight = 2 - s->request.method.omega, .out = x.at};
+        const sprat_sweep_pass first = {.x = x.at, .r = r, .b = b.at, .out = x.at};
+        const sprat_sweep_pass second = {
+            .x = x.at, .weight = 2 - s->request.method.omega, .out = x.at};
         p.triangles[p.count] = t;
-        p.passes[p.count] = (sprat_passes){p.count ? second : first, vectors, b.vector, x.vector};
+        p.batches[p.count] =
+            (sprat_sweep_batch){p.count ? second : first, vectors, b.vector, x.vector};
         p.count++;
     }
     run_program(s, &p);
-}
-
-sprat_status sprat_sweep_apply(const sprat_sweep *s, const void *b, void *x) {
-    sprat_scratch *scratch = sprat_sweep_scratch(s, s->sides, 0);
-    if (!scratch)
-        return sprat_out_of_memory();
-    sprat_progress *progress = (sprat_progress *)scratch->memory;
-    solve_columns(s, s->sides, progress, 1, (block){.at = (char *)b}, (block){.at = x});
-    sprat_return_scratch(scratch);
-    return SPRAT_OK;
 }
 
 typedef struct copying {
@@ -229,14 +221,14 @@ static void add_sweep(program *p, const sprat_sweep *s, sprat_direction directio
     const double omega = s->request.method.omega;
     const bool returns = direction == SPRAT_FORWARD_BACKWARD;
     if (t)
-        add_pass(p, ahead, (sprat_pass){.x = guess, .weight = 1 - omega, .out = t});
+        add_pass(p, ahead, (sprat_sweep_pass){.x = guess, .weight = 1 - omega, .out = t});
     add_pass(
         p, behind,
-        (sprat_pass){
+        (sprat_sweep_pass){
             .x = x, .r = s->reciprocals, .b = b, .added = t, .out = x, .kept = returns ? t : NULL});
     if (returns)
         add_pass(p, ahead,
-                 (sprat_pass){.x = x, .added = t, .weight = (t ? 1 : 2) - omega, .out = x});
+                 (sprat_sweep_pass){.x = x, .added = t, .weight = (t ? 1 : 2) - omega, .out = x});
 }
 
 static sprat_status check_sweep(const sprat_sweep *s, const void *b, const void *guess,

@@ -1,5 +1,5 @@
-/* Sweeps for callers inside the library, whose rows are already checked. Free and describe the
- * handle through the public functions. It keeps no pattern, so it has no transposed solves. */
+/* Sweeps for callers inside the library, whose rows are already checked. The handle is used and
+ * freed through the public functions. It keeps no pattern, so it has no transposed solves. */
 #ifndef SPRAT_SWEEP_SWEEP_H
 #define SPRAT_SWEEP_SWEEP_H
 
@@ -22,9 +22,5 @@ sprat_status sprat_sweep_from_rows(sprat_sweep **s, const sprat_host *host, cons
 
 /* Takes the values of `a`, whose pattern is the first one's. A failure changes nothing. */
 sprat_status sprat_sweep_refill(sprat_sweep *s, const sprat_rows *a);
-
-/* x = inv(M) * b, in place or apart, without checks. It allocates only for a second caller at the
- * same time, and cannot fail otherwise. */
-sprat_status sprat_sweep_apply(const sprat_sweep *s, const void *b, void *x);
 
 #endif

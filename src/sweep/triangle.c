@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/loop.h"
-
 #include "sweep/analysis.h"
 #include <stdatomic.h>
 
@@ -44,9 +43,7 @@ static void place_segments(sprat_triangle *t) {
         sprat_segment *segment = &t->segments[i];
         const sprat_sweep_tile *end = &segment->tiles[segment->tile_count];
         segment->slot = t->slots;
-
         t->slots += end->slot;
-
         t->cycles += end->cycles;
     }
 }

@@ -51,7 +51,9 @@ typedef struct sprat_filling {
 } sprat_filling;
 
 sprat_status sprat_triangle_reserve(const sprat_triangle *t, sprat_filling *filling);
-bool sprat_triangle_pack(sprat_triangle *t, const sprat_filling *filling); /* true if reserved */
+
+/* Returns whether the slots had the range for the values, as they always do after reserving. */
+bool sprat_triangle_pack(sprat_triangle *t, const sprat_filling *filling);
 
 /* The first values need only this, which tries floats and sees if they had the range. */
 sprat_status sprat_triangle_pack_first(sprat_triangle *t, sprat_filling filling);

@@ -277,7 +277,6 @@ static void unpack(const sprat_slot_stream *stream, sprat_segment *segment, cons
 static bool fits_floats(const sprat_segment *segment, const sprat_half *h,
                         const void *reciprocals) {
     bool fits = MAY_NARROW;
-
     for (int32_t done = 0; fits && done < segment->rows; done++) {
         const int32_t row = segment->lead + done * h->step;
         const scalar r = ((const scalar *)reciprocals)[row];

@@ -6,7 +6,8 @@
 #include "sweep/kernel/slices.h"
 
 /* kept = r * b, and out = kept + added + weight * x, in the vec that starts at row i. */
-INLINE void start_rows(sprat_pass p, real weight, size_t i, unsigned lanes, const bool masked) {
+INLINE void start_rows(sprat_sweep_pass p, real weight, size_t i, unsigned lanes,
+                       const bool masked) {
     vec sum = vec_zero();
     if (p.b)
         sum = load_lanes((const scalar *)p.b + i, lanes, masked);
@@ -22,7 +23,7 @@ INLINE void start_rows(sprat_pass p, real weight, size_t i, unsigned lanes, cons
     store_lanes((scalar *)p.out + i, sum, lanes, masked);
 }
 
-INLINE void prefetch_operands(sprat_pass p, size_t i) {
+INLINE void prefetch_operands(sprat_sweep_pass p, size_t i) {
     if (p.b)
         prefetch_far_vec(p.b, i);
     if (p.b && p.r)
@@ -36,8 +37,8 @@ INLINE void prefetch_operands(sprat_pass p, size_t i) {
 
 /* The groups visit their rows in no order that a prefetcher could follow. This plain loop brings
  * them into the cache first, and leaves the kernels one vector to add to. */
-KERNEL void start_range(const sprat_pass *pass, size_t low, size_t count) {
-    const sprat_pass p = *pass;
+KERNEL void start_range(const sprat_sweep_pass *pass, size_t low, size_t count) {
+    const sprat_sweep_pass p = *pass;
     const real weight = (real)p.weight;
     size_t i = low;
     for (; i + LANES <= low + count; i += LANES) {
@@ -49,7 +50,7 @@ KERNEL void start_range(const sprat_pass *pass, size_t low, size_t count) {
 }
 
 static void run(const sprat_slot_stream *stream, const sprat_segment *segment, int32_t first,
-                int32_t end, const sprat_pass *pass) {
+                int32_t end, const sprat_sweep_pass *pass) {
     static bool (*const kernels[])(cursor *) = {[SPRAT_BY_ROWS] = run_rows,
                                                 [SPRAT_BY_SLICES] = run_slices,
                                                 [SPRAT_BY_NODES] = run_nodes,
