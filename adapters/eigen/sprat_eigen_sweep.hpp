@@ -162,6 +162,8 @@ struct SSOR : detail::Sweep<SSOR<Scalar, UpLo>, Scalar, SPRAT_SSOR, UpLo> {
 
     // Above 0 and below 2, for the next compute or factorize. 1 is Gauss-Seidel.
     SSOR &setOmega(double relaxation) {
+        if (!(relaxation > 0 && relaxation < 2)) // the library would take 0 for its default
+            throw Error(SPRAT_ERROR_ARGUMENT, "omega must lie between 0 and 2");
         this->omega = relaxation;
         return *this;
     }

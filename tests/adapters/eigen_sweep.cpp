@@ -59,7 +59,8 @@ void relaxation(void **) {
     assert_inverts(m.setOmega(1.4).factorize(a), ssor_product(a, 1.4));
     assert_inverts(SSOR<double, Lower>(ByColumns(h.triangularView<Lower>()), 0.7),
                    ssor_product(h, 0.7));
-    assert_refused([&] { m.setOmega(2.5).compute(a); }, "omega");
+    for (const double omega : {0.0, 2.5})
+        assert_refused([&] { m.setOmega(omega).compute(a); }, "omega");
 }
 
 void operands(void **) {
