@@ -66,9 +66,13 @@ static sprat_status refuse_field_count(const body *b, const sprat_fields *fields
         return SPRAT_REFUSE(at, "expected %d fields, and this line has %d", b->form.fields,
                             fields->count);
     const bool comma = b->form.separator == ',' && fields->count > b->form.fields;
+    const bool lost = b->form.entries < 0 && !b->values && fields->count == 3;
+    const char *hint = lost    ? "; has the first entry lost its value?"
+                       : comma ? "; is there a decimal comma?"
+                               : "";
     return SPRAT_REFUSE(at, "expected '%s%s%s', found %d field%s%s", indices[b->indices],
                         b->indices && b->values ? " " : "", values[b->values], fields->count,
-                        fields->count == 1 ? "" : "s", comma ? "; is there a decimal comma?" : "");
+                        fields->count == 1 ? "" : "s", hint);
 }
 
 static sprat_status parse_field(const sprat_line_form *form, int role, sprat_span field,

@@ -144,6 +144,7 @@ def test_each_refusal_has_a_way_out(text, cause, flags, expected):
         ("4 6 000\n2 3 4\n1 3 4\n1 2 4\n1 2 3\n", "METIS"),
         ("% a star\n4 2\n2 3\n1\n1\n\n", "METIS"),
         ("3 2 011\n7 2 5\n8 1 5 3 6\n9 2 6\n", "METIS"),
+        ("1,1,\n1,3,-1\n", "has the first entry lost its value"),
         ("% sym unweighted\n1 2\n% sym unweighted\n1 3\n", "second matrix"),
         (",u,v,w\n0,0,0,\n1,0,2,\n", "expected 4 fields"),
         ("1;1;1,234\n2;2;5\n", "thousands mark"),
