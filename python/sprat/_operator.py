@@ -147,7 +147,7 @@ def tune(
     )
     options["symmetry"] = HERMITIAN if hermitian else SYMMETRIC if symmetric else GENERAL
     first_plan_only = typed(store_f32=store_f32, measure_seconds=measure_seconds, force=force)
-    handle = Matrix(*arrays, **options, **first_plan_only)
+    handle = Matrix(*arrays, **(options | first_plan_only))
     source = arrays.copy() if values_change and is_single(arrays.values.dtype) else None
     return Operator(Tuned(handle, order, source, options))
 
