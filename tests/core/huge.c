@@ -135,7 +135,8 @@ static void least_squares_with_more_than_2_to_31_entries(void) {
     b[MANY_ROWS - 1] += 4;
     sprat_result r;
     REQUIRE_OK(sprat_solve(&csr, NULL, &(sprat_problem){b, x, x, .max_steps = -1}, &r));
-    const double wanted = 8 * sqrt((double)(ptr[MANY_ROWS] - ptr[MANY_ROWS - 1]));
+    const int64_t length = ptr[MANY_ROWS] - ptr[MANY_ROWS - 1];
+    const double wanted = 8 * sqrt((double)length);
     REQUIRE(r.residual == 4 && fabs(r.normal_residual / wanted - 1) < 1e-5);
     free_many_entries(csr);
     free(x), free(b);

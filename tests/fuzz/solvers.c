@@ -40,7 +40,8 @@ void fuzz_solver(reader *r, sprat_scalar scalar) {
     sprat_solver_options how = {.method = m.rows == m.cols ? (sprat_method)(pick % 4) : SPRAT_LSQR};
     if (how.method != SPRAT_LSQR)
         how.preconditioner = preconditioner_names[pick / 4 % NAMES];
-    const bool any_diagonal_is_taken = !how.preconditioner || strcmp(how.preconditioner, "ic0");
+    const bool any_diagonal_is_taken =
+        !how.preconditioner || strcmp(how.preconditioner, "ic0") != 0;
     const bool never_refused = definite || (dominant && any_diagonal_is_taken);
     const uint32_t updates = choices & 16 ? SPRAT_VALUES_CHANGE : 0;
     const sprat_options options = {.threads = 1,
