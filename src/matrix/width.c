@@ -40,12 +40,14 @@ static bool forward_plan_wins_by_rows(const sprat_matrix *a, int64_t vectors, do
 /* A wide plan must turn X and Z, which in cycles costs
  *     entries * (single or grouped cost of a line) + (rows + columns) * (13 + 24 * lines).
  * The forward plan takes the vectors in turn, and saves a little on each. But its cost holds only
- * while they stay in the caches, unless it reads them in order, as a stencil does. */
+ * while they stay in the caches, unless it reads them in order, as a stencil does. Beyond
+ * the caches the wide plan wins from 16 vectors on. */
 static bool forward_plan_wins_by_columns(const sprat_matrix *a, int64_t vectors, double lines) {
     if (a->makeup.diagonal > 0.5)
         return true;
     const double length = (double)a->rows + a->cols;
-    if (lines >= 1 && length * lines * SPRAT_LINE_BYTES > 0.4 * (double)sprat_machine()->l3_bytes)
+    if (vectors >= 16 &&
+        length * lines * SPRAT_LINE_BYTES > 0.4 * (double)sprat_machine()->l3_bytes)
         return false;
     const sprat_schedule *forward = sprat_forward_schedule(a);
     const double grouped = a->makeup.grouped, parts = sprat_is_complex(a->scalar) ? 1.7 : 1;
