@@ -4,11 +4,17 @@
 #include "../sweep/system.h"
 #include "drawing.h"
 
+/* One time in three they are very large or very small. */
 static void give_values(model *m, bool dominant) {
     if (dominant)
         set_dominant_values(m, PLAIN);
     else
         model_set_values(m, m->scalar, (values)random_below(VALUE_KINDS));
+    const int most = real_bytes(m->scalar) == 4 ? 80 : 900;
+    const int power = random_below(3) ? 0 : (int)random_below(2 * most + 1) - most;
+    for (entry *a = m->entries; m->count && a < m->entries + m->count; a++)
+        a->value =
+            rounded((number){ldexp(a->value.re, power), ldexp(a->value.im, power)}, m->scalar);
 }
 
 static void check_run(equations *e, sprat_solver *s, bool definite) {
