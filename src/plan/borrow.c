@@ -1,6 +1,7 @@
 /* A plan over the caller's CSR arrays: strips that hold only pointers. */
 #include "base/error.h"
 #include "plan/plan.h"
+#include <math.h>
 
 typedef struct loan_strip {
     sprat_strip header;
@@ -94,7 +95,8 @@ static sprat_status fill(sprat_plan *plan, const sprat_csr *csr) {
     if (status)
         return status;
     const int64_t entries = csr->rows ? start_of(csr, csr->rows) : 0;
-    lender l = {csr, sprat_min(sprat_max(entries / 256, 4096), 1 << 17), NULL, 0};
+    const int64_t per_strip = (int64_t)(16 * sqrt((double)entries)); /* as in a tuned plan */
+    lender l = {csr, sprat_min(sprat_max(per_strip, 4096), 1 << 17), NULL, 0};
     lend_all(&l);
     plan->arenas =
         sprat_allocate(plan->host, 1, sizeof(sprat_arena) + l.count * sizeof(loan_strip));
