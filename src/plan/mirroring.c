@@ -119,10 +119,10 @@ static sprat_status mirroring_pays(bool *pays, sprat_strategy *general, sprat_st
             break;
     }
     sprat_explain(plan,
-                  "Mirroring one triangle, in %d panels, is predicted at %.2f cycles an entry, "
+                  "Mirroring one triangle, in %d panel%s, is predicted at %.2f cycles an entry, "
                   "against %.2f with both stored.\n",
-                  mirrored->mirror_panels, halved / (double)(entries + 1),
-                  whole / (double)(entries + 1));
+                  mirrored->mirror_panels, mirrored->mirror_panels == 1 ? "" : "s",
+                  halved / (double)(entries + 1), whole / (double)(entries + 1));
     *pays = halved < 0.9 * whole;
     return SPRAT_OK;
 }
@@ -168,7 +168,8 @@ static sprat_symmetry find_symmetry(const sprat_strategy *s) {
 }
 
 sprat_status sprat_decide_mirroring(sprat_strategy *s, sprat_plan *plan) {
-    if (!likely_symmetry(s, plan->symmetry))
+    const bool empty = !s->cuts.a->ptr[s->cuts.a->rows] && s->force.mirror != SPRAT_ALWAYS;
+    if (empty || !likely_symmetry(s, plan->symmetry))
         return refuse_if_forced(s);
     sprat_strategy mirrored = *s;
     mirrored.cuts.mirror_distance = mirror_distance(s->cuts.a);
