@@ -51,7 +51,7 @@ endforeach()
 # The one exception: this test answers for the processor, in its own copy of the library.
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   target_link_libraries(test_kernels PRIVATE sprat_static)
-  target_link_options(test_kernels PRIVATE LINKER:--wrap=sprat_cpu_likes_far_prefetch
+  target_link_options(test_kernels PRIVATE LINKER:--wrap=sprat_fetching_for
     LINKER:--whole-archive $<TARGET_FILE:sprat_static> LINKER:--no-whole-archive)
 endif()
 

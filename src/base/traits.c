@@ -24,8 +24,17 @@ static bool is_intel(void) {
     __get_cpuid_max(0, &maker);
     return maker == signature_INTEL_ebx;
 }
+
+/* Those with AVX512-FP16, which are Sapphire Rapids and later. Earlier ones have microcode against
+ * Downfall that makes a gather four times slower. On Zen 4 and 5 it is half as fast as loads. */
+static bool is_recent_xeon(void) {
+    unsigned unused = 0, features = 0;
+    __get_cpuid_count(7, 0, &unused, &unused, &unused, &features);
+    return is_intel() && features >> 23 & 1;
+}
 #else
 static bool is_intel(void) { return false; }
+static bool is_recent_xeon(void) { return false; }
 #endif
 
 static void examine_machine(void) {
@@ -35,6 +44,9 @@ static void examine_machine(void) {
         machine.l2_bytes = caches.l2_bytes;
     if (caches.l3_bytes)
         machine.l3_bytes = sprat_min(caches.l3_bytes, reachable_l3);
+
+    machine.unprefetched_bytes = is_intel() ? machine.l2_bytes : 4 * machine.l2_bytes;
+    machine.gathers_quickly = is_recent_xeon();
 
     /* Its server cores draw less from L3. Prefetching into L2 loses on Skylake; Zen gains. */
     if (is_intel()) {

@@ -16,6 +16,12 @@ typedef struct sprat_traits {
     /* A thread that sweeps no more than this finds it in the caches. */
     int64_t cached_bytes;
 
+    /* One that sweeps no more than this is faster without prefetches. */
+    int64_t unprefetched_bytes;
+
+    /* Whether the gather and scatter instructions beat single loads and stores. */
+    bool gathers_quickly;
+
     /* Whether a kernel that streams from memory gains by also prefetching into L2. */
     bool prefetches_into_l2;
 

@@ -33,7 +33,8 @@ static inline int32_t sprat_row_length(const sprat_piece *p, int32_t i) {
     return p->ptr[i + 1] - p->ptr[i];
 }
 
-/* The header's fields that are choices. For nodes and runs, r is the tallest node. */
+/* The header's fields that are choices. For nodes and runs, r is the tallest node; for slices, the
+ * kinds of shortcut that the kernels gain from. */
 typedef struct sprat_recipe {
     uint8_t encoding, variant, r, c;
     uint16_t ahead, x_ahead;

@@ -72,10 +72,19 @@ typedef struct sprat_dense_kernels {
     void (*unstage)(void *y, const void *stage, const uint16_t *index, int64_t count);
 } sprat_dense_kernels;
 
+/* How a kernel fetches what it reads. All ways give the same bits. */
+typedef enum sprat_fetching {
+    SPRAT_NEAR,         /* it prefetches its values into L1 */
+    SPRAT_FAR,          /* and all that it reads into L2, since it comes from memory */
+    SPRAT_UNPREFETCHED, /* for a plan in L2, or not much larger */
+    SPRAT_GATHERING,    /* as the first, but with the gather and scatter instructions */
+    SPRAT_FETCHINGS
+} sprat_fetching;
+
 typedef struct sprat_encoding_kernels {
     sprat_kernel *one;
-    sprat_many_kernel *many; /* NULL: several row-major vectors go through `apply` */
-    sprat_kernel *far;       /* `one` for a strip that comes from memory, or NULL; the same bits */
+    sprat_many_kernel *many;               /* NULL: several row-major vectors go through `apply` */
+    sprat_kernel *copies[SPRAT_FETCHINGS]; /* NULL where `one`, which is near, serves */
 } sprat_encoding_kernels;
 
 /* Kernels for a strip of any encoding that mask its fill, so that Inf and NaN go only where they

@@ -45,9 +45,20 @@ enum { SPRAT_TALLEST_RUN = 6 };
  *                   are left out, and SPRAT_NO_ROW fills the last slice
  *            slots  8 per step
  *            Mirrored, slices are sorted, hold no long row, and start with 8 slots of the diagonal,
- *            which have no index. */
+ *            which have no index.
+ *            If r is not 0, a sprat_shortcuts for each slice follows the steps. It says that the
+ *            slice starts with `tight` steps, whose columns each lie within 8 of their least, and
+ *            then has `pairs` of steps, the second of which reads the columns right of the first's.
+ *            Those need fewer loads of x. A kernel may ignore them. */
 enum { SPRAT_SLICES_IN_ORDER, SPRAT_SLICES_SORTED, SPRAT_SLICES_SOME_ROWS };
 enum { SPRAT_ALONG = 0x8000, SPRAT_NO_ROW = 0xffff };
+enum { SPRAT_TIGHT_STEPS = 1, SPRAT_PAIRS = 2 }; /* the bits of r */
+typedef struct __attribute__((may_alias)) sprat_shortcuts {
+    uint16_t tight, pairs;
+} sprat_shortcuts;
+static inline const sprat_shortcuts *sprat_shortcuts_of(const sprat_strip *s) {
+    return sprat_section(s, sizeof *s + s->groups * sizeof(uint16_t));
+}
 
 /* diagonals  shape  a sprat_stretch per stretch of 8-row slices with one pattern
  *            index  the patterns, each stored once: a sprat_diagonal per diagonal

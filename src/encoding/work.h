@@ -23,6 +23,8 @@
     X(RUN_IMAGE)        /* runs: a mirrored run */                                                 \
     X(LANE_SUM)         /* a sum across lanes */                                                   \
     X(GATHER)           /* slices, rows: 8 slots */                                                \
+    X(TIGHT_STEP)       /* slices: 8 slots that share a load of x */                               \
+    X(PAIR)             /* slices: 16 slots in pairs of columns */                                 \
     X(GATHER_IMAGE)     /* slices: 8 mirror images */                                              \
     X(SLICE)            /* slices, diagonals: 8 rows */                                            \
     X(SCATTER)          /* slices: 8 sorted rows */                                                \

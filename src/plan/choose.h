@@ -19,6 +19,7 @@ typedef struct sprat_strategy {
     int64_t store_bytes; /* as in sprat_options */
     sprat_cuts cuts;
     int32_t mirror_panels; /* 0 unless mirrored */
+    uint8_t shortcuts;     /* the kinds that slices may have */
     int recipe_count;
     sprat_recipe recipes[SPRAT_MOST_RECIPES]; /* the candidates for every piece */
 } sprat_strategy;

@@ -39,6 +39,8 @@ static label label_of(const sprat_plan *plan, int64_t k) {
         l.recipe.encoding = SPRAT_ROWS;
     if (s->encoding == SPRAT_SLICES && (l.staged || s->variant != SPRAT_SLICES_IN_ORDER))
         l.recipe.variant = SPRAT_SLICES_SORTED;
+    if (s->encoding == SPRAT_SLICES)
+        l.recipe.r = 0; /* with shortcuts or without */
     if (sprat_is_uniform(s->encoding, s->variant))
         l.codec = SPRAT_CONSTANT;
     if (s->encoding == SPRAT_DIAGONALS || s->encoding == SPRAT_RUNS)

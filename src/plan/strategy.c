@@ -9,7 +9,25 @@
 /* Looking for symmetry costs about as much as 5 products, and mirroring saves a tenth or more. */
 enum { FEWEST_TO_MIRROR = 64 };
 
+/* Finding shortcuts costs about as much as 15 products, and they save a tenth. */
+enum { FEWEST_FOR_SHORTCUTS = 150 };
+
+/* The kinds that the model prices below the gathers that they replace. None helps where a step's
+ * bytes take longer than its gather. */
+static uint8_t useful_shortcuts(const sprat_strategy *s, int64_t multiplies) {
+    const float *price = s->model.per_term, gather = price[SPRAT_PER_GATHER];
+    const double step_bytes = SPRAT_LANES * (2 + (double)sprat_scalar_bytes(s->values.scalar));
+    if (sprat_is_complex(s->values.scalar) || s->store_bytes || s->force.index_bytes == 4 ||
+        (multiplies && multiplies < FEWEST_FOR_SHORTCUTS) ||
+        step_bytes * s->model.per_byte > 1.25 * gather)
+        return 0;
+    return (price[SPRAT_PER_TIGHT_STEP] < 0.8 * gather ? SPRAT_TIGHT_STEPS : 0) |
+           (price[SPRAT_PER_PAIR] < 1.6 * gather ? SPRAT_PAIRS : 0);
+}
+
 static void add_recipe(sprat_strategy *s, sprat_recipe recipe) {
+    if (recipe.encoding == SPRAT_SLICES)
+        recipe.r = s->shortcuts;
     if (!sprat_encoding_of(recipe.encoding)->real_only || !sprat_is_complex(s->values.scalar))
         s->recipes[s->recipe_count++] = recipe;
 }
@@ -17,7 +35,8 @@ static void add_recipe(sprat_strategy *s, sprat_recipe recipe) {
 static sprat_shape_choice add_blocks(sprat_strategy *s, sprat_plan *plan, int r, int c,
                                      double most_fill) {
     const sprat_shape_choice shape = sprat_best_block_shape(s->host, s->cuts.a, &s->model, r, c);
-    if (shape.fill > most_fill || (shape.r == 1 && !isinf(most_fill)))
+    const bool no_block = shape.r == 1 || !s->cuts.a->ptr[s->cuts.a->rows];
+    if (shape.fill > most_fill || (no_block && !isinf(most_fill)))
         return shape;
     sprat_explain(plan,
                   "Blocks of %d x %d were a candidate; they would store %.2f values an entry.\n",
@@ -104,6 +123,7 @@ static void leave_untuned(sprat_strategy *s, sprat_plan *plan, int64_t multiplie
 
 static sprat_status tune(sprat_strategy *s, sprat_plan *plan, int64_t multiplies) {
     sprat_status status = SPRAT_OK;
+    s->shortcuts = useful_shortcuts(s, multiplies);
     if (s->force.recipe.encoding == SPRAT_ANY)
         add_all(s, plan);
     else

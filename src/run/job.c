@@ -4,9 +4,13 @@
 
 #include "base/loop.h"
 #include "base/system.h"
+#include "base/traits.h"
 
 /* Waking the team again costs about as much as adding so many scalars. */
 enum { LEAST_TO_JOIN_TOGETHER = 2048 };
+
+/* Cores differ in speed from moment to moment, so a thread that is done helps its neighbours. */
+enum { MOST_PORTIONS = 32, FARTHEST_HELP = 4 };
 
 typedef struct share {
     int32_t thread, first, end; /* of the panels */
@@ -82,13 +86,45 @@ static void copy_share(void *data, int32_t t) {
                      job->epilogue.conjugate);
 }
 
-static void multiply_share(void *data, int32_t t) {
-    const sprat_job *job = data;
-    const share s = share_of(job, t);
-    const int64_t start = job->timed ? sprat_nanoseconds() : 0;
+/* Where spills tie each panel to the one before it. */
+static void run_in_order(const sprat_job *job, share s) {
     bool masks = false;
     for (int32_t step = 0; step < s.end - s.first; step++)
         run_panel(job, s, job->backwards ? s.end - 1 - step : s.first + step, &masks);
+}
+
+/* Thread t runs the portions of an owner's share that nobody has taken. Only their order turns with
+ * the job's direction: within one, the processor's prefetchers want ascending addresses. */
+static void run_portions(const sprat_job *job, int32_t t, int32_t owner) {
+    share s = share_of(job, owner);
+    const int32_t panels = s.end - s.first, portions = (int32_t)sprat_min(panels, MOST_PORTIONS);
+    bool masks = false;
+    s.thread = t;
+    for (int32_t step = 0;; step++) {
+        if (job->helps)
+            step = atomic_fetch_add_explicit(&job->taken[owner].portions, 1, memory_order_relaxed);
+        if (step >= portions)
+            return;
+        const int32_t p = job->backwards ? portions - 1 - step : step;
+        const int32_t end = s.first + (int32_t)sprat_share_start(panels, p + 1, portions);
+        for (int32_t n = s.first + (int32_t)sprat_share_start(panels, p, portions); n < end; n++)
+            run_panel(job, s, n, &masks);
+    }
+}
+
+static void multiply_share(void *data, int32_t t) {
+    const sprat_job *job = data;
+    const int64_t start = job->timed ? sprat_nanoseconds() : 0;
+    if (job->schedule->any_order)
+        run_portions(job, t, t);
+    else
+        run_in_order(job, share_of(job, t));
+    for (int32_t distance = 1; job->helps && distance <= FARTHEST_HELP; distance++) {
+        if (t + distance < job->threads)
+            run_portions(job, t, t + distance);
+        if (t - distance >= 0)
+            run_portions(job, t, t - distance);
+    }
     if (job->timed)
         sprat_balancer_record(job->balancer, t, (double)(sprat_nanoseconds() - start));
 }
@@ -137,11 +173,23 @@ static void run_phases(void *data) {
             join_share(job, t);
 }
 
+/* Looking in on the neighbours costs a few cache misses, as a wake-up does. A host may run its
+ * tasks one after another, and the first would then do its neighbours' work. */
+static bool worth_helping(const sprat_job *job) {
+    const sprat_schedule *s = job->schedule;
+    const double cycles = s->cost_before[s->panel_count] * job->vectors / job->threads;
+    return job->threads > 1 && s->any_order && !job->timed && !s->plan->host->tasks.run &&
+           cycles > 4 * sprat_machine()->least_cycles;
+}
+
 void sprat_run_job(sprat_job *job) {
     const sprat_schedule *schedule = job->schedule;
     job->timed = sprat_balancer_begin(job->balancer, schedule->cost_before, schedule->panel_count,
                                       job->threads, job->vectors);
     job->joins_together = schedule->spilled_rows && worth_joining_together(job);
+    job->helps = worth_helping(job);
+    for (int32_t t = 0; job->helps && t < job->threads; t++)
+        atomic_store_explicit(&job->taken[t].portions, 0, memory_order_relaxed);
     if (job->copies_x || job->stage || job->joins_together)
         sprat_with_team(schedule->plan->host, job->threads, run_phases, job);
     else

@@ -7,6 +7,11 @@
 
 enum { SPRAT_LARGEST_GROUP = 16 };
 
+/* How much of one share the threads have taken. */
+typedef struct sprat_taken {
+    _Alignas(64) atomic_int portions;
+} sprat_taken;
+
 typedef struct sprat_job {
     const sprat_schedule *schedule;
     const sprat_dense_kernels *dense;
@@ -21,15 +26,17 @@ typedef struct sprat_job {
     bool scales;    /* alpha is not 1, or the sums are conjugated */
     bool in_place;  /* the sums are the result, and z is laid out as the kernels write */
 
-    bool far;            /* use the kernels for strips that come from memory */
-    bool large_vectors;  /* x and z alone outgrow the caches */
-    bool backwards;      /* each thread takes its panels last to first */
-    bool timed;          /* for the balancer */
-    bool joins_together; /* adding the spills between threads is worth a phase */
+    sprat_fetching fetching; /* of the kernels */
+    bool large_vectors;      /* x and z alone outgrow the caches */
+    bool backwards;          /* each thread takes its panels last to first */
+    bool timed;              /* for the balancer */
+    bool helps;              /* a thread that is done takes from its neighbours' shares */
+    bool joins_together;     /* adding the spills between threads is worth a phase */
 
     /* Scratch. */
     sprat_balancer *balancer;
-    char *dots; /* each panel's part of the dot product, or NULL */
+    sprat_taken *taken; /* for each thread */
+    char *dots;         /* each panel's part of the dot product, or NULL */
     char *stage;
     char *kept;  /* see sprat_panel */
     char *slots; /* each of slot_rows rows */

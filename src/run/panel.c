@@ -115,7 +115,8 @@ static void multiply_column_major(const operands *o, int64_t k) {
     const sprat_view x = sprat_from_row(job, o->x, s->first_col);
     const sprat_view y = sprat_from_row(job, o->sums, s->first_row);
     const sprat_encoding_kernels *kernels = o->plan->kernels->encoding[s->encoding];
-    sprat_kernel *kernel = job->far && kernels->far ? kernels->far : kernels->one;
+    sprat_kernel *kernel =
+        kernels->copies[job->fetching] ? kernels->copies[job->fetching] : kernels->one;
     for (int32_t v = 0; v < job->vectors; v++)
         kernel(s, sprat_vector_of(job, x, v), sprat_vector_of(job, y, v), !stores(o->panel, k));
 }

@@ -5,6 +5,7 @@
 #include "base/system.h"
 #include "base/traits.h"
 #include "plan/partition.h"
+#include "run/fetching.h"
 #include "run/job.h"
 #include "run/small.h"
 
@@ -72,14 +73,6 @@ static void choose_reading(sprat_job *job, const call *c) {
     job->copies_x = c->conjugate || !(job->row_major || staged || adjacent(job->x));
 }
 
-/* What so many threads can count on finding in the caches. Beyond the second, a thread brings only
- * its L2: it may share L3 with the others, and far prefetches cost less than they can gain. */
-static int64_t cache_of(int32_t threads) {
-    const sprat_traits *machine = sprat_machine();
-    return machine->cached_bytes * sprat_min(threads, 2) +
-           machine->l2_bytes * sprat_max(threads - 2, 0);
-}
-
 /* conj(A) * x = conj(A * conj(x)) */
 static void prepare(sprat_job *job, const sprat_schedule *s, const call *c, int32_t vectors) {
     set_operands(job, c, vectors);
@@ -90,12 +83,10 @@ static void prepare(sprat_job *job, const sprat_schedule *s, const call *c, int3
     job->in_place = !job->scales && sprat_is_zero(c->plan->scalar, c->beta) &&
                     (job->row_major || adjacent(job->epilogue.z));
 
-    const int64_t cached_bytes = sprat_machine()->cached_bytes;
     const int64_t vector_bytes =
         ((int64_t)s->x_length + s->z_length) * (int64_t)job->size * vectors;
-    job->large_vectors = vector_bytes > cached_bytes;
-    job->far =
-        c->plan->bytes + vector_bytes > cache_of(job->threads) && sprat_cpu_likes_far_prefetch();
+    job->large_vectors = vector_bytes > sprat_machine()->cached_bytes;
+    job->fetching = sprat_fetching_for(c->plan->bytes + vector_bytes, job->threads);
 }
 
 /* ---- A job's scratch ---- */
@@ -140,6 +131,7 @@ static size_t lay_out(sprat_job *job, const call *c, char *memory) {
     carver scratch = {memory, 0};
     job->balancer =
         (sprat_balancer *)carve(&scratch, sprat_balancer_bytes(s->panel_count, job->threads));
+    job->taken = (sprat_taken *)carve(&scratch, job->threads * sizeof *job->taken);
     if (s->stage_length && !job->row_major)
         job->stage = carve(&scratch, s->stage_length * job->size);
     job->slots = carve(&scratch, slot_bytes(job));
@@ -184,16 +176,18 @@ static void run_group(sprat_job *job, const call *c, int64_t first, sprat_scratc
         memcpy(c->product->dot, job->dots, job->size);
 }
 
-static sprat_status run_groups(const sprat_schedule *s, const call *c) {
-    const int64_t vectors = c->product->vectors;
-    const int32_t group = group_size(s, c->product);
+sprat_status sprat_run(const sprat_schedule *s, const sprat_product *product, bool conjugate) {
+    call c;
+    read_call(&c, s->plan, product, conjugate);
+    const int64_t vectors = product->vectors;
+    const int32_t group = group_size(s, product);
     const int32_t left_over = vectors == group ? 0 : (int32_t)(vectors % group);
     sprat_job whole, last;
-    prepare(&whole, s, c, group);
-    size_t bytes = lay_out(&whole, c, NULL);
+    prepare(&whole, s, &c, group);
+    size_t bytes = lay_out(&whole, &c, NULL);
     if (left_over) {
-        prepare(&last, s, c, left_over);
-        bytes = (size_t)sprat_max((int64_t)bytes, (int64_t)lay_out(&last, c, NULL));
+        prepare(&last, s, &c, left_over);
+        bytes = (size_t)sprat_max((int64_t)bytes, (int64_t)lay_out(&last, &c, NULL));
     }
     sprat_scratch *scratch =
         sprat_take_scratch(s->plan->host, &((sprat_schedule *)s)->scratch, bytes);
@@ -202,17 +196,11 @@ static sprat_status run_groups(const sprat_schedule *s, const call *c) {
     if (scratch->is_new)
         ((sprat_balancer *)scratch->memory)->threads = 0;
     for (int64_t first = 0; first < vectors - left_over; first += group)
-        run_group(&whole, c, first, scratch);
+        run_group(&whole, &c, first, scratch);
     if (left_over)
-        run_group(&last, c, vectors - left_over, scratch);
+        run_group(&last, &c, vectors - left_over, scratch);
     sprat_return_scratch(scratch);
     return SPRAT_OK;
-}
-
-sprat_status sprat_run(const sprat_schedule *s, const sprat_product *product, bool conjugate) {
-    call c;
-    read_call(&c, s->plan, product, conjugate);
-    return run_groups(s, &c);
 }
 
 void sprat_run_small_with_care(const sprat_schedule *s, const void *x, void *z) {

@@ -35,6 +35,7 @@ static bool fill(sprat_schedule *s) {
         return false;
     for (int32_t n = 0; n < s->panel_count; n++)
         place_sums(s, n);
+    s->any_order = !s->transposed && !s->farthest_spill;
     s->small = !s->transposed && !s->needs_slots && !s->kept_rows && !has_maps(s) &&
                s->cost_before[s->panel_count] < 2 * sprat_machine()->least_cycles;
     return true;

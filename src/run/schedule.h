@@ -66,7 +66,8 @@ typedef struct sprat_schedule {
     int32_t panel_count;
     sprat_panel *panels; /* and one more, for the ends of the spills */
     double *cost_before; /* of each panel, in cycles, and of all */
-    bool small;          /* one thread can run it without scratch, and will always be enough */
+    bool any_order; /* no panel spills into a later one, so any thread may run any, at any time */
+    bool small;     /* one thread can run it without scratch, and will always be enough */
 
     sprat_spill *outgoing, *incoming; /* by source; by target, in the order of adding */
     int64_t spilled_rows, kept_rows;

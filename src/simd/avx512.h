@@ -58,4 +58,35 @@ INLINE void lookup_16(reg *out, const scalar *table, const uint8_t *codes) {
 }
 #endif
 
+#if PARTS == 1 && REG_BYTES == 32
+#define HAS_GATHER_INSTRUCTION
+INLINE __m256i eight_indices(const void *index, const int index_bytes) {
+    return index_bytes == 1   ? _mm256_cvtepu8_epi32(_mm_loadl_epi64(index))
+           : index_bytes == 2 ? _mm256_cvtepu16_epi32(_mm_loadu_si128(index))
+                              : _mm256_loadu_si256(index);
+}
+
+/* out[l] = x[index[l]] and y[row[l]] = values[l], for 8 lanes. */
+INLINE void gather_by_instruction(reg *out, const scalar *x, const void *index,
+                                  const int index_bytes) {
+    const __m256i at = eight_indices(index, index_bytes);
+#if REAL_BYTES == 4
+    out[0] = _mm256_i32gather_ps(x, at, 4);
+#else
+    const __m512d all = _mm512_i32gather_pd(at, x, 8);
+    out[0] = _mm512_castpd512_pd256(all);
+    out[1] = _mm512_extractf64x4_pd(all, 1);
+#endif
+}
+
+INLINE void scatter_by_instruction(scalar *y, const uint16_t *row, const reg *values) {
+#if REAL_BYTES == 4
+    _mm256_i32scatter_ps(y, eight_indices(row, 2), values[0], 4);
+#else
+    const __m512d all = _mm512_insertf64x4(_mm512_castpd256_pd512(values[0]), values[1], 1);
+    _mm512_i32scatter_pd(y, eight_indices(row, 2), all, 8);
+#endif
+}
+#endif
+
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "base/traits.h"
 #include <stdlib.h>
 #include <strings.h>
 
@@ -55,8 +54,6 @@ static sprat_cpu this_machine(void) {
     sprat_call_once(&once, examine_machine);
     return machine;
 }
-
-bool sprat_cpu_likes_far_prefetch(void) { return sprat_machine()->prefetches_into_l2; }
 
 sprat_status sprat_cpu_detect(sprat_cpu *cpu) {
     *cpu = this_machine();

@@ -36,8 +36,7 @@ INLINE reg reg_splat(const scalar *p) {
 #endif
 }
 
-/* Loads and inserts. The gather instruction is slower on Zen 4 and 5, and four times slower on the
- * Intel cores that have the microcode against Downfall. */
+/* Loads and inserts. The gather instruction is quick on few processors; see base/traits.c. */
 INLINE reg reg_gather(const scalar *x, const size_t *at) {
 #if SCALAR_BYTES == 16 && REG_BYTES == 32
     return _mm256_loadu2_m128d(&x[at[1]].re, &x[at[0]].re);
@@ -50,6 +49,43 @@ INLINE reg reg_gather(const scalar *x, const size_t *at) {
 #undef LANE
 #endif
 }
+
+#if PARTS == 1 && REG_BYTES == 32
+#define HAS_GATHER_PAIRS
+/* left = x[at[l]] and right = x[at[l] + 1], with one load a lane. */
+INLINE void reg_gather_pairs(reg *left, reg *right, const scalar *x, const size_t *at) {
+#if REAL_BYTES == 8
+    const reg a = _mm256_loadu2_m128d(x + at[2], x + at[0]);
+    const reg b = _mm256_loadu2_m128d(x + at[3], x + at[1]);
+    *left = _mm256_unpacklo_pd(a, b);
+    *right = _mm256_unpackhi_pd(a, b);
+#else
+#define PAIR(l) (*(const loose_double *)(x + at[l]))
+    const reg a = (reg)_mm256_setr_pd(PAIR(0), PAIR(1), PAIR(4), PAIR(5));
+    const reg b = (reg)_mm256_setr_pd(PAIR(2), PAIR(3), PAIR(6), PAIR(7));
+#undef PAIR
+    *left = _mm256_shuffle_ps(a, b, 0x88);
+    *right = _mm256_shuffle_ps(a, b, 0xdd);
+#endif
+}
+
+#if REAL_BYTES == 4 || defined(__AVX512F__)
+#define HAS_GATHER_TIGHT
+/* out[l] = x[index[l]] for 8 indices within 8 of their least, from one load of x and a permute. */
+INLINE void gather_tight(reg *out, const scalar *x, const void *index) {
+    const __m128i columns = _mm_loadu_si128(index), least = _mm_minpos_epu16(columns);
+    const __m128i places = _mm_sub_epi16(columns, _mm_broadcastw_epi16(least));
+    x += (uint16_t)_mm_cvtsi128_si32(least);
+#if REAL_BYTES == 4
+    out[0] = _mm256_permutevar8x32_ps(reg_load(x), _mm256_cvtepu16_epi32(places));
+#else
+    const __m512d all = _mm512_permutexvar_pd(_mm512_cvtepu16_epi64(places), _mm512_loadu_pd(x));
+    out[0] = _mm512_castpd512_pd256(all);
+    out[1] = _mm512_extractf64x4_pd(all, 1);
+#endif
+}
+#endif
+#endif
 
 /* The lower half of a register; loading it leaves the upper half zero. */
 INLINE reg reg_load_half(const void *p) {

@@ -14,6 +14,33 @@ static void check_kernel(const model *m, const sprat_matrix *a, task t) {
     problem_free(&p);
 }
 
+static int fetching_answer;
+static bool fetching_asked;
+
+/* Linked in place of the library's own answer, so that every processor tests every way. */
+int fetching_for(int64_t bytes, int32_t threads) __asm__("__wrap_sprat_fetching_for");
+int fetching_for(int64_t bytes, int32_t threads) {
+    REQUIRE(bytes > 0 && threads > 0);
+    fetching_asked = true;
+    return fetching_answer;
+}
+
+/* A product with beta is never so small that it runs without asking. */
+static void check_fetchings(const model *m, const sprat_matrix *a) {
+    enum { WAYS = 4 };
+    problem p = pose(m, (task){.beta = BETA_ANY});
+    const uint64_t bits = solve(&p, a, AT_END);
+    for (int way = WAYS - 1; way >= 0; way--) {
+        fetching_answer = way;
+        fetching_asked = false;
+        REQUIRE(solve(&p, a, AT_END) == bits && solve(&p, a, AT_START) == bits);
+#ifdef __ELF__
+        REQUIRE(fetching_asked);
+#endif
+    }
+    problem_free(&p);
+}
+
 /* The only techniques that the manual denies to complex types. */
 static bool is_real_only(const char *technique) {
     return technique && (strstr(technique, "blocks") || strstr(technique, "scan") ||
@@ -108,6 +135,7 @@ static void every_codec_and_index_width(void) {
             check_kernel(&m, a, (task){.not_finite_x = size % 2});
             check_kernel(&m, a,
                          (task){.beta = BETA_ANY, .more_vectors = 8, .layout = SPRAT_ROW_MAJOR});
+            check_fetchings(&m, a);
             check_contents(&m, a, m.scalar);
             sprat_free(a);
             model_free(&m);
@@ -115,24 +143,7 @@ static void every_codec_and_index_width(void) {
     }
 }
 
-static bool far_answer, far_asked;
-
-/* Linked in place of the library's own answer, so that every processor tests both kinds. */
-bool likes_far_prefetch(void) __asm__("__wrap_sprat_cpu_likes_far_prefetch");
-bool likes_far_prefetch(void) {
-    far_asked = true;
-    return far_answer;
-}
-
-static uint64_t solve_from(bool far, const problem *p, const sprat_matrix *a) {
-    far_answer = far, far_asked = false;
-    const uint64_t bits = solve(p, a, AT_END);
-    REQUIRE(far_asked && solve(p, a, AT_START) == bits);
-    return bits;
-}
-
-/* Empty rows and columns lengthen the vectors to 9 MiB, which counts as beyond the cache. */
-static void far_kernels_give_the_same_bits(void) {
+static void every_fetching_gives_the_same_bits(void) {
 #ifndef __ELF__
     skip_test("this linker cannot wrap a function");
 #endif
@@ -151,16 +162,67 @@ static void far_kernels_give_the_same_bits(void) {
             continue;
         model m =
             make_random(61, 61, 85, needs_symmetry(technique) ? SPRAT_SYMMETRIC : SPRAT_GENERAL);
-        m.rows = m.cols = (int32_t)((9 << 20) / 2 / scalar_bytes(scalar));
         model_set_values(&m, scalar,
                          needs_few_values(technique) ? BY_DIAGONAL
                          : k % COUNT(scalars)        ? EXACT_FLOATS
                                                      : PLAIN);
         sprat_matrix *a = create(&m, (sprat_options){.force = technique, .threads = 1});
         REQUIRE(a && uses_technique(a, technique));
-        problem p = pose(&m, (task){0});
-        REQUIRE(solve_from(true, &p, a) == solve_from(false, &p, a));
-        problem_free(&p);
+        check_fetchings(&m, a);
+        sprat_free(a);
+        model_free(&m);
+    }
+}
+
+/* Each slice's rows crowd into some stretches of 8 columns, or have pairs of their own. The first
+ * and the last column are among both, and a few entries are missing or stray. */
+static model make_crowded(int rows, int cols, bool tight, bool paired) {
+    model m = {.rows = rows, .cols = cols};
+    for (int i = 0; i < rows; i++) {
+        for (int n = 0; tight && n < 12; n++)
+            if (random_below(12))
+                model_add(&m, i, (int64_t)(cols - 8) * n / 11 + random_below(8));
+        for (int n = 0; paired && n < 8; n++) {
+            const int64_t first = n == 1 ? cols - 2 : n ? random_below(cols - 1) : 0;
+            if (random_below(12))
+                model_add(&m, i, first);
+            model_add(&m, i, first + 1);
+        }
+        if (!random_below(4))
+            model_add(&m, i, random_below(cols));
+    }
+    model_settle(&m);
+    return m;
+}
+
+/* For few products, the planner leaves shortcuts out, and the plan is smaller by their counts. */
+static void slices_with_shortcuts(void) {
+    static const char *const techniques[] = {"slices unsorted", "slices sorted",
+                                             "slices unsorted values=coded",
+                                             "slices sorted values=coded"};
+    static const values kinds[] = {PLAIN, EXACT_FLOATS, CONSTANT, TABLE_15, TABLE_255};
+    static const int widths[] = {300, 5000, 65536};
+    for (int k = 0; k < 2 * 2 * 3 * COUNT(kinds); k++) {
+        if (!sampled())
+            continue;
+        const int pattern = k / 4 % 3 + 1, kind = k / 12;
+        const char *technique = techniques[k / 2 % 2 + (kind >= 2 ? 2 : 0)];
+        model m = make_crowded(140 + (int)random_below(8), widths[random_below(COUNT(widths))],
+                               pattern & 1, pattern & 2);
+        model_set_values(&m, (sprat_scalar)(k % 2), kinds[kind]);
+        sprat_matrix *a = create(&m, (sprat_options){.force = technique});
+        sprat_matrix *without = create(&m, (sprat_options){.force = technique, .multiplies = 100});
+        const char *isa = describe(a).isa;
+        if (!strcmp(isa, "avx512") || (!strcmp(isa, "avx2") && pattern & 2))
+            REQUIRE(describe_strip(a, 0).bytes > describe_strip(without, 0).bytes);
+        REQUIRE(describe_strip(a, 0).slots == describe_strip(without, 0).slots);
+        check_kernel(&m, a, (task){0});
+        check_kernel(&m, a, (task){.not_finite_x = true});
+        check_kernel(&m, a, (task){.more_vectors = 2, .layout = SPRAT_ROW_MAJOR});
+        check_kernel(&m, a, random_task(&m));
+        check_fetchings(&m, a);
+        check_contents(&m, a, m.scalar);
+        sprat_free(without);
         sprat_free(a);
         model_free(&m);
     }
@@ -172,6 +234,7 @@ int main(void) {
         return puts("this processor lacks the instruction set in SPRAT_ISA"), SKIPPED;
     const test_case tests[] = {TEST(every_technique_around_its_tile), TEST(every_block_shape),
                                TEST(every_codec_and_index_width),
-                               TEST(far_kernels_give_the_same_bits)};
+                               TEST(every_fetching_gives_the_same_bits),
+                               TEST(slices_with_shortcuts)};
     return run_suite(tests, COUNT(tests));
 }

@@ -137,6 +137,44 @@ static void each_diagonals_mask_is_obeyed(void) {
     }
 }
 
+/* One slice of 4 steps in 300 columns: two tight ones, and a pair. The test claims those itself,
+ * as the planner does only for some instruction sets. */
+static image slice_with_shortcuts(int tight_column, int tight_spread, int pair_distance) {
+    model m = {.rows = 8, .cols = 300};
+    for (int i = 0; i < 8; i++) {
+        const int columns[] = {0, 100 + 9 * i, 200 + 9 * i, 299};
+        for (int n = 0; n < COUNT(columns); n++)
+            model_add(&m, i, columns[n]);
+    }
+    model_settle(&m);
+    const image saved = plan_with(m, PLAIN, "slices unsorted");
+    const uint64_t index = section(saved, STRIP_INDEX_AT);
+    for (uint64_t l = 0; l < 8; l++) {
+        const uint64_t columns[] = {l, tight_column + (l == 3 ? tight_spread : 0), 20 * l,
+                                    20 * l + (l == 7 ? pair_distance : 1)};
+        for (uint64_t step = 0; step < 4; step++)
+            poke(saved, index + 2 * (8 * step + l), 2, columns[step]);
+    }
+    poke(saved, AT_FIRST_STRIP + STRIP_R, 1, 3);
+    poke(saved, AT_FIRST_STRIP + STRIP_SHAPE + 2, 4, 2 | 1 << 16);
+    reseal(saved);
+    return saved;
+}
+
+static void shortcuts_are_what_they_claim(void) {
+    const image right = slice_with_shortcuts(292, 7, 1);
+    REQUIRE(exercise(right));
+    require_refusal_of(right, AT_FIRST_STRIP + STRIP_SHAPE + 2, 2, 3, INVALID);
+    require_refusal_of(right, AT_FIRST_STRIP + STRIP_SHAPE + 4, 2, 2, INVALID);
+    free(right.at);
+    const image wrong[] = {slice_with_shortcuts(293, 0, 1), slice_with_shortcuts(291, 8, 1),
+                           slice_with_shortcuts(292, 7, 2)};
+    for (int n = 0; n < COUNT(wrong); n++) {
+        require_refusal(wrong[n], INVALID);
+        free(wrong[n].at);
+    }
+}
+
 int main(void) {
     const test_case tests[] = {TEST(windows_are_not_one_short),
                                TEST(a_fragment_stays_inside_the_rows),
@@ -145,6 +183,7 @@ int main(void) {
                                TEST(the_diagonal_section_names_entries),
                                TEST(a_refillable_plan_is_hermitian_only_by_declaration),
                                TEST(a_mirrored_diagonal_is_not_left_of_the_main_one),
-                               TEST(each_diagonals_mask_is_obeyed)};
+                               TEST(each_diagonals_mask_is_obeyed),
+                               TEST(shortcuts_are_what_they_claim)};
     return run_suite(tests, COUNT(tests));
 }

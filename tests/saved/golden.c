@@ -15,7 +15,7 @@ typedef struct golden {
     sprat_symmetry symmetry;
     uint32_t flags;
     bool halved; /* given as one triangle, backwards, with each entry in two halves */
-    bool diagonal, version_2;
+    bool diagonal, paired, version_2;
     int32_t rows, cols, store_bytes;
 } golden;
 
@@ -38,6 +38,8 @@ static const golden files[] = {
     {"slices-unsorted", "slices unsorted values=plain", .shows = "unsorted (8-bit"},
     {"slices-table", "slices sorted values=coded", .shows = "table", .values = MANY},
     {"slices-long-row", "slices sorted", .shows = "sorted", .scalar = SPRAT_F32, .cols = 300},
+    {"slices-shortcuts", "slices unsorted", .shows = "unsorted (16-bit", .paired = true,
+     .cols = 300},
     {"slices-mirrored", "slices symmetric", .shows = "symmetric", .symmetry = SPRAT_SYMMETRIC},
     {"diagonals-varying", "diagonals varying", .shows = "varying", .scalar = SPRAT_F32},
     {"diagonals-uniform", "diagonals uniform", .shows = "uniform", .values = STENCIL_LIKE},
@@ -65,6 +67,8 @@ static const golden files[] = {
 static bool holds(const golden *g, int32_t i, int32_t j) {
     if (g->diagonal)
         return i == j;
+    if (g->paired) /* for tight steps, and then pairs */
+        return abs(i - j) <= 2 || (j >= 100 && j / 2 % 25 == 7 * i % 25);
     if (g->store_bytes)
         return j == i || j == i * 7919 % g->cols;
     return i != 7 && j != 7 && (abs(i - j) <= 2 || abs(i - j) == 9 || i == 1 || j == 1);

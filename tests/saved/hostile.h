@@ -27,6 +27,7 @@ enum {
 /* And in a strip. */
 enum {
     STRIP_FLAGS = 7,
+    STRIP_R = 10,
     STRIP_FIRST_ROW = 16,
     STRIP_ROWS = 20,
     STRIP_FIRST_COL = 24,
@@ -36,7 +37,8 @@ enum {
     STRIP_INDEX_AT = 44,
     STRIP_ORDER_AT = 48,
     STRIP_TABLE_AT = 52,
-    STRIP_VALUES_AT = 56
+    STRIP_VALUES_AT = 56,
+    STRIP_SHAPE = 64
 };
 
 /* Frees the model. */

@@ -41,10 +41,10 @@ INLINE vec blocks_3x3(slots v, const void *index, size_t b, size_t count, const 
 enum { THREE_BY_THREE, LOW, TALL };
 
 INLINE void blocks(const sprat_strip *s, const scalar *x, scalar *y, bool add, const int kind,
-                   const bool far, const int index_bytes, const sprat_codec codec) {
+                   const sprat_fetching fetching, const int index_bytes, const sprat_codec codec) {
     const uint16_t *count = sprat_shape(s);
     const void *index = settled(sprat_section(s, s->index_at));
-    const slots v = slots_of(s, far);
+    const slots v = slots_of(s, fetching);
     const int32_t rows = s->rows, r = s->r, c = s->c;
     size_t b = 0;
     for (int32_t i = 0; i < rows; i += r, b += *count++) {
@@ -57,29 +57,30 @@ INLINE void blocks(const sprat_strip *s, const scalar *x, scalar *y, bool add, c
     }
 }
 
-INLINE void with_shape(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far,
-                       const int index_bytes, const sprat_codec codec) {
+INLINE void with_shape(const sprat_strip *s, const scalar *x, scalar *y, bool add,
+                       const sprat_fetching fetching, const int index_bytes,
+                       const sprat_codec codec) {
     if (s->r == 3 && s->c == 3)
-        blocks(s, x, y, add, THREE_BY_THREE, far, index_bytes, codec);
+        blocks(s, x, y, add, THREE_BY_THREE, fetching, index_bytes, codec);
     else if (s->r <= LANES / 2)
-        blocks(s, x, y, add, LOW, far, index_bytes, codec);
+        blocks(s, x, y, add, LOW, fetching, index_bytes, codec);
     else
-        blocks(s, x, y, add, TALL, far, index_bytes, codec);
+        blocks(s, x, y, add, TALL, fetching, index_bytes, codec);
 }
 
-INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far) {
+INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add,
+                     const sprat_fetching fetching) {
     if (s->index_bytes == 2)
-        WITH_FLOATS(s->codec, with_shape, s, x, y, add, far, 2);
+        WITH_FLOATS(s->codec, with_shape, s, x, y, add, fetching, 2);
     else
-        WITH_FLOATS(s->codec, with_shape, s, x, y, add, far, 4);
+        WITH_FLOATS(s->codec, with_shape, s, x, y, add, fetching, 4);
 }
 
-DEFINE_NEAR_AND_FAR(multiply)
+DEFINE_KERNELS(multiply)
 
 sprat_many_kernel NAMED(blocks_many);
 
-const sprat_encoding_kernels NAMED(blocks) = {one, SPRAT_IF_HOSTED(NAMED(blocks_many)),
-                                              SPRAT_IF_HOSTED(one_far)};
+const sprat_encoding_kernels NAMED(blocks) = {one, SPRAT_IF_HOSTED(NAMED(blocks_many)), {COPIES}};
 #else
 const sprat_encoding_kernels NAMED(blocks) = {0};
 #endif

@@ -3,14 +3,14 @@
 #include "encoding/kernel/kernel.h"
 
 /* x is read along the last diagonal first, and y is written for the first time. */
-INLINE void prefetch_vectors(const scalar *x, const scalar *y, const bool far) {
-    if (far) {
+INLINE void prefetch_vectors(const scalar *x, const scalar *y, const sprat_fetching fetching) {
+    if (fetching == SPRAT_FAR) {
         prefetch_far_vec(x, 0);
         prefetch_far_vec(y, 0);
         return;
     }
     UNROLL
-    for (size_t line = 0; line < sizeof(vec); line += LINE) {
+    for (size_t line = 0; fetching == SPRAT_NEAR && line < sizeof(vec); line += LINE) {
         prefetch(x, PREFETCH_BYTES / 2 + line);
         prefetch(y, PREFETCH_BYTES / 2 + line);
     }
@@ -51,10 +51,10 @@ INLINE bool needs_masks(const sprat_diagonal *diagonal, size_t count) {
 }
 
 INLINE void varying(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool mirrored,
-                    const bool far, const sprat_codec codec) {
+                    const sprat_fetching fetching, const sprat_codec codec) {
     const sprat_stretch *stretch = sprat_shape(s), *end = stretch + s->groups;
     const sprat_diagonal *patterns = sprat_section(s, s->index_at);
-    const slots v = slots_of(s, far);
+    const slots v = slots_of(s, fetching);
     const int32_t rows = s->rows;
     int32_t i = 0;
     for (size_t k = 0; stretch < end; stretch++) {
@@ -69,13 +69,13 @@ INLINE void varying(const sprat_strip *s, const scalar *x, scalar *y, bool add, 
             UNROLL
             for (int t = 0; t < 2; t++) {
                 scalar *to = y + i + t * LANES;
-                prefetch_vectors(x + i + t * LANES + lead, to, far);
+                prefetch_vectors(x + i + t * LANES + lead, to, fetching);
                 vec_store(to, add ? vec_add(vec_load(to), sum[t]) : sum[t]);
             }
         }
         for (; n > 0; n--, i += LANES, k += count * LANES) {
             vec sum = vec_zero();
-            prefetch_vectors(x + i + lead, y + i, far);
+            prefetch_vectors(x + i + lead, y + i, fetching);
             varying_slices(&sum, diagonal, count, v, k, x + i, y + i, 1, true, mirrored, codec);
             put_masked(y + i, first_lanes(rows - i), sum, add);
         }
@@ -84,14 +84,14 @@ INLINE void varying(const sprat_strip *s, const scalar *x, scalar *y, bool add, 
 
 /* `together` slices share each diagonal's offset, mask and value. */
 INLINE void uniform_slices(const sprat_diagonal *diagonal, const scalar *value, size_t count,
-                           const scalar *x, scalar *y, int32_t rows, bool add, const bool far,
-                           const int together) {
+                           const scalar *x, scalar *y, int32_t rows, bool add,
+                           const sprat_fetching fetching, const int together) {
     vec sum[4];
     const int32_t lead = count ? diagonal[count - 1].offset : 0;
     UNROLL
     for (int t = 0; t < together; t++) {
         sum[t] = vec_zero();
-        prefetch_vectors(x + t * LANES + lead, y + t * LANES, far);
+        prefetch_vectors(x + t * LANES + lead, y + t * LANES, fetching);
     }
     for (size_t d = 0; d < count; d++) {
         const vec factor = vec_splat(value + d);
@@ -106,7 +106,8 @@ INLINE void uniform_slices(const sprat_diagonal *diagonal, const scalar *value, 
         put_masked(y + t * LANES, first_lanes(rows - t * LANES), sum[t], add);
 }
 
-INLINE void uniform(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far) {
+INLINE void uniform(const sprat_strip *s, const scalar *x, scalar *y, bool add,
+                    const sprat_fetching fetching) {
     const sprat_stretch *stretch = sprat_shape(s), *end = stretch + s->groups;
     const sprat_diagonal *patterns = sprat_section(s, s->index_at);
     const scalar *values = sprat_section(s, s->values_at);
@@ -117,26 +118,27 @@ INLINE void uniform(const sprat_strip *s, const scalar *x, scalar *y, bool add, 
         const size_t count = stretch->diagonals;
         int n = stretch->slices;
         for (; REGS <= 2 && n >= 4; n -= 4, i += 4 * LANES)
-            uniform_slices(diagonal, value, count, x + i, y + i, rows - i, add, far, 4);
+            uniform_slices(diagonal, value, count, x + i, y + i, rows - i, add, fetching, 4);
         for (; n >= 2; n -= 2, i += 2 * LANES)
-            uniform_slices(diagonal, value, count, x + i, y + i, rows - i, add, far, 2);
+            uniform_slices(diagonal, value, count, x + i, y + i, rows - i, add, fetching, 2);
         for (; n; n--, i += LANES)
-            uniform_slices(diagonal, value, count, x + i, y + i, rows - i, add, far, 1);
+            uniform_slices(diagonal, value, count, x + i, y + i, rows - i, add, fetching, 1);
     }
 }
 
-INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far) {
+INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add,
+                     const sprat_fetching fetching) {
     if (PARTS == 1 && s->variant == SPRAT_DIAGONALS_UNIFORM)
-        uniform(s, x, y, add, far);
+        uniform(s, x, y, add, fetching);
     else if (s->flags & SPRAT_MIRRORED)
-        WITH_FLOATS(s->codec, varying, s, x, y, true, true, far);
+        WITH_FLOATS(s->codec, varying, s, x, y, true, true, fetching);
     else
-        WITH_ANY_CODEC(s->codec, varying, s, x, y, add, false, far);
+        WITH_ANY_CODEC(s->codec, varying, s, x, y, add, false, fetching);
 }
 
-DEFINE_NEAR_AND_FAR(multiply)
+DEFINE_KERNELS(multiply)
 
 sprat_many_kernel NAMED(diagonals_many);
 
-const sprat_encoding_kernels NAMED(diagonals) = {one, SPRAT_IF_HOSTED(NAMED(diagonals_many)),
-                                                 SPRAT_IF_HOSTED(one_far)};
+const sprat_encoding_kernels NAMED(diagonals) = {
+    one, SPRAT_IF_HOSTED(NAMED(diagonals_many)), {COPIES}};

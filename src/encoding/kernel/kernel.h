@@ -52,13 +52,13 @@ INLINE bool is_conjugated(const sprat_strip *s) {
 typedef struct slots {
     const uint8_t *bytes; /* the values or codes; for a constant, the presence bits */
     const scalar *table;
-    bool far; /* a constant: the strip comes from memory */
+    sprat_fetching fetching; /* a constant */
     bool conjugated;
 } slots;
 
-INLINE slots slots_of(const sprat_strip *s, const bool far) {
+INLINE slots slots_of(const sprat_strip *s, const sprat_fetching fetching) {
     return (slots){settled(sprat_section(s, s->values_at)), settled(sprat_section(s, s->table_at)),
-                   far, is_conjugated(s)};
+                   fetching, is_conjugated(s)};
 }
 
 /* The mirror images of these values. */
@@ -104,19 +104,19 @@ INLINE vec load_slots(slots v, size_t k, const sprat_codec codec) {
 /* Keeps the stream of values ahead of a kernel that is about to use `count` slots from k on. */
 INLINE void prefetch_slots(slots v, size_t k, const int count, const sprat_codec codec) {
     const size_t size = sprat_slot_bytes(codec, sizeof(scalar));
-    if (size < 4)
+    if (size < 4 || v.fetching == SPRAT_UNPREFETCHED)
         return;
     UNROLL
     for (size_t line = 0; line < count * size; line += LINE) {
         prefetch(v.bytes + k * size, PREFETCH_BYTES + line);
-        if (v.far)
+        if (v.fetching == SPRAT_FAR)
             sprat_prefetch_far(v.bytes + k * size, SPRAT_FAR_BYTES + line);
     }
 }
 
 /* The same for indices, which the processor fetches soon enough unless they come from memory. */
 INLINE void prefetch_indices(slots v, const void *index, size_t k, const int index_bytes) {
-    if (v.far)
+    if (v.fetching == SPRAT_FAR)
         sprat_prefetch_far(index, (k + SPRAT_FAR_BYTES / 8) * index_bytes);
 }
 
@@ -158,20 +158,25 @@ INLINE void put_masked(scalar *y, unsigned mask, vec sum, bool add) {
         vec_store_masked(y, mask, sum);
 }
 
-/* Defines the kernels `one` and `one_far` from body(strip, x, y, add, far). They are two copies
- * since even a branch around the far prefetches costs 4% in the cache. Coded values need no second
- * copy: their strips are small, and instructions bind. */
-#define DEFINE_NEAR_AND_FAR(body)                                                                  \
-    __attribute__((noinline)) static void one(const sprat_strip *s, const void *x, void *y,        \
-                                              bool add) {                                          \
-        body(s, x, y, add, false);                                                                 \
-    }                                                                                              \
-    static void one_far(const sprat_strip *s, const void *x, void *y, bool add) {                  \
-        if (REG_BYTES > 16 && s->codec <= SPRAT_FLOAT)                                             \
-            body(s, x, y, add, true);                                                              \
+/* Defines the kernel `one` from body(strip, x, y, add, fetching), and the copies that COPIES lists:
+ * even a branch around the prefetches would cost 4% in the cache. Coded values need no copy, since
+ * they are not prefetched. */
+#define DEFINE_COPY(name, body, fetching, exists)                                                  \
+    static void name(const sprat_strip *s, const void *x, void *y, bool add) {                     \
+        if (REG_BYTES > 16 && (exists))                                                            \
+            body(s, x, y, add, fetching);                                                          \
         else                                                                                       \
             one(s, x, y, add);                                                                     \
     }
+#define DEFINE_KERNELS(body)                                                                       \
+    __attribute__((noinline)) static void one(const sprat_strip *s, const void *x, void *y,        \
+                                              bool add) {                                          \
+        body(s, x, y, add, SPRAT_NEAR);                                                            \
+    }                                                                                              \
+    DEFINE_COPY(far, body, SPRAT_FAR, s->codec <= SPRAT_FLOAT)                                     \
+    DEFINE_COPY(unprefetched, body, SPRAT_UNPREFETCHED, PARTS == 1 && s->codec == SPRAT_PLAIN)
+#define COPIES                                                                                     \
+    [SPRAT_FAR] = SPRAT_IF_HOSTED(far), [SPRAT_UNPREFETCHED] = SPRAT_IF_HOSTED(unprefetched)
 
 /* Calls body(arguments, codec) with the codec as a constant, among those that the type has. */
 #if PARTS == 2

@@ -280,7 +280,7 @@ INLINE void runs(reader *r, const sprat_strip *s, const scalar *x, scalar *y,
 /* ---- Any strip ---- */
 
 INLINE bool any_encoding(const sprat_strip *s, const scalar *x, scalar *y, const bool transposed) {
-    reader r = {slots_of(s, false), NULL, s->codec, s->flags & SPRAT_MIRRORED, vec_zero()};
+    reader r = {slots_of(s, SPRAT_NEAR), NULL, s->codec, s->flags & SPRAT_MIRRORED, vec_zero()};
     /* Transposed, fill meets only the strip's rows of x. If they are finite, it needs no mask. */
     if (s->flags & SPRAT_HAS_FILL && !(transposed && NAMED(dense).finite(x, s->rows)))
         r.presence = sprat_section(s, sprat_presence_at(s, sizeof(scalar)));

@@ -23,11 +23,11 @@ INLINE vec columns(slots v, size_t k, const void *index, size_t j, sprat_node no
     return vec_add(vec_add(sum[0], sum[1]), sum[2]);
 }
 
-INLINE void nodes(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far,
-                  const int index_bytes, const sprat_codec codec) {
+INLINE void nodes(const sprat_strip *s, const scalar *x, scalar *y, bool add,
+                  const sprat_fetching fetching, const int index_bytes, const sprat_codec codec) {
     const sprat_node *node = sprat_shape(s), *end = node + s->groups;
     const void *index = settled(sprat_section(s, s->index_at));
-    const slots v = slots_of(s, far);
+    const slots v = slots_of(s, fetching);
     for (size_t j = 0, k = 0; node < end; node++) {
         const sprat_node n = *node;
         const vec sum =
@@ -41,16 +41,16 @@ INLINE void nodes(const sprat_strip *s, const scalar *x, scalar *y, bool add, co
     }
 }
 
-INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far) {
+INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add,
+                     const sprat_fetching fetching) {
     if (s->index_bytes == 2)
-        WITH_ANY_CODEC(s->codec, nodes, s, x, y, add, far, 2);
+        WITH_ANY_CODEC(s->codec, nodes, s, x, y, add, fetching, 2);
     else
-        WITH_ANY_CODEC(s->codec, nodes, s, x, y, add, far, 4);
+        WITH_ANY_CODEC(s->codec, nodes, s, x, y, add, fetching, 4);
 }
 
-DEFINE_NEAR_AND_FAR(multiply)
+DEFINE_KERNELS(multiply)
 
 sprat_many_kernel NAMED(nodes_many);
 
-const sprat_encoding_kernels NAMED(nodes) = {one, SPRAT_IF_HOSTED(NAMED(nodes_many)),
-                                             SPRAT_IF_HOSTED(one_far)};
+const sprat_encoding_kernels NAMED(nodes) = {one, SPRAT_IF_HOSTED(NAMED(nodes_many)), {COPIES}};

@@ -92,9 +92,9 @@ INLINE void node_of_height(cursor *at, size_t count, const scalar *x, scalar *y,
 }
 
 INLINE void runs(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool mirrored,
-                 const bool far, const sprat_codec codec) {
+                 const sprat_fetching fetching, const sprat_codec codec) {
     const sprat_node *node = sprat_shape(s), *end = node + s->groups;
-    cursor at = {sprat_section(s, s->index_at), slots_of(s, far), 0, s->cols};
+    cursor at = {sprat_section(s, s->index_at), slots_of(s, fetching), 0, s->cols};
     at.v.conjugated &= mirrored;
     for (int32_t row = 0; node < end; node++) {
         const sprat_node n = *node;
@@ -104,16 +104,16 @@ INLINE void runs(const sprat_strip *s, const scalar *x, scalar *y, bool add, con
     }
 }
 
-INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add, const bool far) {
+INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add,
+                     const sprat_fetching fetching) {
     if (s->flags & SPRAT_MIRRORED)
-        WITH_FLOATS(s->codec, runs, s, x, y, add, true, far);
+        WITH_FLOATS(s->codec, runs, s, x, y, add, true, fetching);
     else
-        WITH_CONSTANT(s->codec, runs, s, x, y, add, false, far);
+        WITH_CONSTANT(s->codec, runs, s, x, y, add, false, fetching);
 }
 
-DEFINE_NEAR_AND_FAR(multiply)
+DEFINE_KERNELS(multiply)
 
 sprat_many_kernel NAMED(runs_many);
 
-const sprat_encoding_kernels NAMED(runs) = {one, SPRAT_IF_HOSTED(NAMED(runs_many)),
-                                            SPRAT_IF_HOSTED(one_far)};
+const sprat_encoding_kernels NAMED(runs) = {one, SPRAT_IF_HOSTED(NAMED(runs_many)), {COPIES}};
