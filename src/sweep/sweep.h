@@ -1,5 +1,5 @@
 /* Sweeps for callers inside the library, whose rows are already checked. The handle is used and
- * freed through the public functions. It keeps no pattern, so it has no transposed solves. */
+ * freed through the public functions. It keeps no pattern, so it must not be transposed. */
 #ifndef SPRAT_SWEEP_SWEEP_H
 #define SPRAT_SWEEP_SWEEP_H
 

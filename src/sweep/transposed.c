@@ -48,8 +48,6 @@ static sprat_status fill_transposed(const sprat_sweep *s, sprat_transposed *t) {
 
 sprat_status sprat_sweep_transposed(const sprat_sweep *s, const sprat_triangle **sides) {
     sprat_transposed *t = s->transposed;
-    if (!t && !s->pattern.ptr)
-        return sprat_fail(SPRAT_ERROR_UNSUPPORTED, "this handle has no transposed solves");
     if (!t) {
         sprat_transposed *made = sprat_allocate_zeroed(&s->host, 1, sizeof *made);
         const sprat_status status = made ? fill_transposed(s, made) : sprat_out_of_memory();
