@@ -8,8 +8,22 @@ enum { LINE = 64, HUGE_PAGE = 2 << 20 };
 
 #ifdef _WIN32
 #include "../src/base/windows_api.h"
+#include <fcntl.h>
+#include <io.h>
 #include <malloc.h>
 #include <shellapi.h>
+#include <stdio.h>
+
+/* Lines end as on other systems, and a console reads UTF-8 and the codes that erase a line. */
+static void prepare_output(void) {
+    _setmode(_fileno(stdout), O_BINARY);
+    _setmode(_fileno(stderr), O_BINARY);
+    SetConsoleOutputCP(CP_UTF8);
+    HANDLE console = GetStdHandle(STD_ERROR_HANDLE);
+    DWORD mode = 0;
+    if (GetConsoleMode(console, &mode))
+        SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
 
 char **prepare_process(int *argc, char **argv) {
     wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), argc);
@@ -23,7 +37,7 @@ char **prepare_process(int *argc, char **argv) {
     }
     argv[*argc] = NULL;
     LocalFree(wide);
-    SetConsoleOutputCP(CP_UTF8);
+    prepare_output();
     return argv;
 }
 

@@ -31,7 +31,11 @@ static inline int sprat_open(const char *path, int flags) {
     wchar_t wide[SPRAT_PATH_BYTES];
     if (!sprat_widen(wide, path))
         return -1;
-    return _wopen(wide, flags | O_BINARY | O_NOINHERIT, S_IREAD | S_IWRITE);
+    const int descriptor = _wopen(wide, flags | O_BINARY | O_NOINHERIT, S_IREAD | S_IWRITE);
+    sprat_file_status status;
+    if (descriptor < 0 && errno == EACCES)
+        errno = !_wstat64(wide, &status) && S_ISDIR(status.st_mode) ? EISDIR : EACCES;
+    return descriptor;
 }
 
 static inline int sprat_remove(const char *path) {

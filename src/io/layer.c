@@ -34,10 +34,12 @@ sprat_status sprat_source_open(sprat_source *source, const char *path, sprat_lay
     const sprat_place at = sprat_whole(file->name);
     source->descriptor = piped ? sprat_duplicate(STDIN_FILENO) : sprat_open(path, O_RDONLY);
     sprat_file_status facts;
-    if (source->descriptor < 0 || sprat_status_of_file(source->descriptor, &facts))
-        return SPRAT_IO_FAIL(SPRAT_ERROR_IO, at, "%s", strerror(errno));
-    if (S_ISDIR(facts.st_mode))
+    const bool opened =
+        source->descriptor >= 0 && !sprat_status_of_file(source->descriptor, &facts);
+    if (opened ? S_ISDIR(facts.st_mode) : errno == EISDIR)
         return SPRAT_IO_FAIL(SPRAT_ERROR_IO, at, "this is a folder; name a file in it");
+    if (!opened)
+        return SPRAT_IO_FAIL(SPRAT_ERROR_IO, at, "%s", strerror(errno));
     source->file_bytes = S_ISREG(facts.st_mode) ? facts.st_size : 0;
     return SPRAT_OK;
 }
