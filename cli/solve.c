@@ -1,6 +1,7 @@
 #include "clock.h"
 #include "csr.h"
 #include "fail.h"
+#include "measure/plain.h"
 #include "operand.h"
 #include "progress.h"
 #include "solution.h"
@@ -151,6 +152,8 @@ static void run(const settings *s) {
     start = seconds_now();
     require(sprat_solver_run(solver, &problem, &found.result));
     found.solve_seconds = seconds_now() - start;
+    if (s->compare)
+        note_unequal_threads(found.info.matrix);
     sprat_solver_free(solver);
     if (s->compare)
         compare(&found, &problem);

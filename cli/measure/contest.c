@@ -81,6 +81,7 @@ static outcome judge(const char *name, const job *timed) {
 
 void time_against_plain(const contest *c, const sprat_matrix *handle, double setup_seconds,
                         outcome both[2]) {
+    note_unequal_threads(handle);
     const entrant entrants[] = {{c, NULL}, {c, handle}};
     job jobs[] = {{multiply, &entrants[0], 0}, {multiply, &entrants[1], 0}};
     time_jobs(jobs, 2, 4 * c->seconds);

@@ -1,6 +1,7 @@
 #include "measure/plain.h"
 
 #include "csr.h"
+#include "fail.h"
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -97,4 +98,16 @@ void plain_multiply(const sprat_csr *a, const void *x, void *y) {
     }
 #endif
     multiply_share(a, 0, 1, x, y);
+}
+
+void note_unequal_threads(const sprat_matrix *handle) {
+#ifdef _OPENMP
+    (void)handle;
+#else
+    sprat_info info = {0};
+    if (handle && !sprat_describe(handle, &info) && info.threads > 1)
+        note("this build has no OpenMP, so the plain loop has one thread and Sprat %d; "
+             "--threads 1 compares like with like",
+             (int)info.threads);
+#endif
 }

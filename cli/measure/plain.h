@@ -7,4 +7,8 @@
 /* y = A * x */
 void plain_multiply(const sprat_csr *a, const void *x, void *y);
 
+/* Where the plain loops have one thread and `handle` has more, says that a speed-up counts those.
+ */
+void note_unequal_threads(const sprat_matrix *handle);
+
 #endif
