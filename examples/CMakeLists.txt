@@ -25,7 +25,7 @@ foreach(example softbody lsqr lanczos)
   target_link_libraries(${example} PRIVATE example_support)
 endforeach()
 
-if(SPRAT_TESTS)
+if(SPRAT_TESTS AND NOT CMAKE_CROSSCOMPILING)
   find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
   add_test(NAME examples COMMAND ${PYTEST} -q -p no:cacheprovider ${PROJECT_SOURCE_DIR}/tests/examples)
   set_tests_properties(examples PROPERTIES ENVIRONMENT

@@ -15,7 +15,7 @@ if(ZIG_TARGET MATCHES windows)
 elseif(ZIG_TARGET MATCHES macos)
   set(CMAKE_SYSTEM_NAME Darwin)
   set(CMAKE_SYSTEM_VERSION 22)
-  set(CMAKE_INSTALL_NAME_TOOL false) # only installing would need it
+  set(CMAKE_INSTALL_NAME_TOOL /bin/false) # only installing would need it
 else()
   set(CMAKE_SYSTEM_NAME Linux)
 endif()
@@ -25,7 +25,6 @@ set(CMAKE_CXX_COMPILER ${ZIG} c++ --target=${ZIG_TARGET})
 set(CMAKE_RC_COMPILER ${ZIG}) # CMake wants one, but Sprat has no resources
 set(CMAKE_AR ${ZIG} CACHE FILEPATH "")
 set(CMAKE_USER_MAKE_RULES_OVERRIDE ${CMAKE_CURRENT_LIST_DIR}/rules.cmake)
-set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
 
 # Unlike clang, zig adds debugging information and a sanitizer unless it is told not to.
 set(CMAKE_C_FLAGS_INIT "-g0 -fno-sanitize=undefined")

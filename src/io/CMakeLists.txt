@@ -67,6 +67,7 @@ set_target_properties(sprat_io_static PROPERTIES
   INTERFACE_LINK_LIBRARIES "${unpackers};-l${cxx_runtime};${static_needs}")
 
 install(TARGETS sprat_io sprat_io_static EXPORT sprat)
+list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_flag)
 configure_file(sprat-io.pc.in sprat-io.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/sprat-io.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 if(SPRAT_TESTS AND SPRAT_CMOCKA AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
