@@ -98,13 +98,14 @@ static double worst_residual(const multiplier *a, const spectrum *s, int end) {
     for (int k = 0; k < count; k++)
         tridiagonal_eigenvector(&s->t, s->value[end][k], weight + k * steps);
     recurrence r = start(a);
-    for (int j = 0; j < steps; advance(&r, &s->t, j++, true))
+    for (int j = 0; j < steps; advance(&r, &s->t, j++, true)) {
 #pragma omp parallel for if (n > THREADED_LENGTH)
         for (int k = 0; k < count; k++) {
             const double share = weight[k * steps + j] / s->t.beta[j];
             for (int64_t i = 0; i < n; i++)
                 v[k * n + i] += share * r.u[i];
         }
+    }
     const multiplier plain = open_multiplier(PLAIN, &a->a);
     double worst = 0;
     for (int k = 0; k < count; k++) {
