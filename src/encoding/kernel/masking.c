@@ -5,6 +5,7 @@
  *     transposed   y[col] += value * x[row]
  *
  * A mirrored strip runs forward, and then transposed for its images. */
+#define WIDE
 #include "encoding/kernel/kernel.h"
 
 extern const sprat_dense_kernels NAMED(dense);
@@ -200,6 +201,25 @@ INLINE vec add_column(reader *r, size_t k, unsigned lanes, size_t col, vec own, 
     return own;
 }
 
+/* Transposed, three columns share their sums across the lanes. */
+INLINE void add_three_columns(reader *r, size_t k, size_t height, unsigned lanes,
+                              const size_t col[3], vec own, scalar *y) {
+    vec terms[3];
+    scalar sum[3];
+    UNROLL
+    for (int t = 0; t < 3; t++)
+        terms[t] = add_slots(r, k + t * height, lanes, own, vec_zero(), true);
+#ifdef HAS_FOUR_SUMS
+    vec_put_sums(sum, terms, false, 3);
+#else
+    for (int t = 0; t < 3; t++)
+        sum[t] = vec_sum(terms[t]);
+#endif
+    UNROLL
+    for (int t = 0; t < 3; t++)
+        put(y + col[t], sum[t], true);
+}
+
 /* A block is a node with `width` adjacent columns for each index. */
 INLINE void nodes_or_blocks(reader *r, const sprat_strip *s, const scalar *x, scalar *y,
                             const bool transposed) {
@@ -213,7 +233,18 @@ INLINE void nodes_or_blocks(reader *r, const sprat_strip *s, const scalar *x, sc
                                        : ((const sprat_node *)sprat_shape(s))[g];
         const unsigned lanes = first_lanes(node.rows) & first_lanes(s->rows - row);
         vec own = transposed ? vec_load_masked(x + row, lanes) : vec_zero();
-        for (const size_t end = j + node.count; j < end; j++) {
+        const size_t end = j + node.count, indices = width == 1 ? 3 : 1;
+        for (; ROOMY && transposed && (width == 1 || width == 3) && j + indices <= end;
+             j += indices) {
+            size_t col[3];
+            UNROLL
+            for (size_t t = 0; t < 3; t++)
+                col[t] = width == 1 ? sprat_index_at(index, j + t, index_bytes)
+                                    : sprat_index_at(index, j, index_bytes) + t;
+            add_three_columns(r, k, node.rows, lanes, col, own, y);
+            k += 3 * (size_t)node.rows;
+        }
+        for (; j < end; j++) {
             const size_t first = sprat_index_at(index, j, index_bytes);
             for (size_t col = first; col < first + width; col++, k += node.rows)
                 own = add_column(r, k, lanes, col, own, x, y, transposed);
@@ -242,25 +273,17 @@ INLINE scalar sum_along_runs(reader *r, const sprat_column_run *run, sprat_node 
 /* Where it can, the store takes all lanes, and adds zeros past the run: a mask may be slow. */
 INLINE void add_run_transposed(reader *r, sprat_column_run run, size_t rows, size_t k,
                                const scalar *own, scalar *y, int32_t cols) {
-    vec sum = vec_zero();
-    for (size_t l = 0; l < rows; l++, k += run.width)
-        sum = add_slots(r, k, run.mask, vec_splat(own + l), sum, true);
+    vec sum = add_slots(r, k, run.mask, vec_splat(own), vec_zero(), true);
+    for (size_t l = 1; l < rows; l++)
+        sum = add_slots(r, k + l * run.width, run.mask, vec_splat(own + l), sum, true);
     put_masked(y + run.first, run.first + LANES <= cols ? ALL_LANES : run.mask, sum, true);
 }
 
-/* A load must wait for a store that it overlaps only in part, as neighbouring runs' would. So the
- * even runs go first, and then the odd ones. */
-INLINE void add_node_transposed(reader *r, const sprat_column_run *run, sprat_node node,
-                                size_t first_slot, const scalar *own, scalar *y, int32_t cols) {
-    for (size_t parity = 0; parity < 2; parity++) {
-        size_t k = first_slot;
-        for (size_t n = 0; n < node.count; n++) {
-            const bool is_diagonal_block = r->mirrored && !n;
-            if (n % 2 == parity && !is_diagonal_block)
-                add_run_transposed(r, run[n], node.rows, k, own, y, cols);
-            k += (size_t)run[n].width * node.rows;
-        }
-    }
+INLINE void add_node_transposed(reader *r, const sprat_column_run *run, sprat_node node, size_t k,
+                                const scalar *own, scalar *y, int32_t cols) {
+    for (size_t n = 0; n < node.count; k += (size_t)run[n++].width * node.rows)
+        if (n || !r->mirrored) /* the diagonal block has no images */
+            add_run_transposed(r, run[n], node.rows, k, own, y, cols);
 }
 
 INLINE void runs(reader *r, const sprat_strip *s, const scalar *x, scalar *y,
@@ -275,6 +298,13 @@ INLINE void runs(reader *r, const sprat_strip *s, const scalar *x, scalar *y,
         for (size_t n = 0; n < node->count; n++, run++)
             k += (size_t)run->width * node->rows;
     }
+}
+
+/* The usual case, in which the loops need test neither the codec nor the presence bits. */
+INLINE void runs_transposed(const sprat_strip *s, const scalar *x, scalar *y,
+                            const sprat_codec codec) {
+    reader r = {slots_of(s, SPRAT_NEAR), NULL, codec, false, vec_zero()};
+    runs(&r, s, x, y, true);
 }
 
 /* ---- Any strip ---- */
@@ -292,6 +322,9 @@ INLINE bool any_encoding(const sprat_strip *s, const scalar *x, scalar *y, const
         slices(&r, s, x, y, transposed, 1);
     else if (s->encoding == SPRAT_DIAGONALS)
         diagonals(&r, s, x, y, transposed);
+    else if (s->encoding == SPRAT_RUNS && ROOMY && transposed && !r.presence && !r.mirrored &&
+             s->codec <= SPRAT_FLOAT)
+        WITH_FLOATS(s->codec, runs_transposed, s, x, y);
     else if (s->encoding == SPRAT_RUNS)
         runs(&r, s, x, y, transposed);
     else if (s->encoding == SPRAT_NODES || s->encoding == SPRAT_BLOCKS)
