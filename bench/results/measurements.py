@@ -52,8 +52,8 @@ def measurements(quick: bool) -> list[Measurement]:
         command = f"$MPIEXEC $BUILD/{words} -dll_append $PWD/$BUILD/libsprat_petsc.so"
         add(name, command, line, needs=("PETSc",))
 
-    contest("product-large", "peers $LARGE", 7)
-    contest("product-real", "peers $REAL", 11)
+    contest("product-large", "peers $LARGE", 11)
+    contest("product-real", "peers $REAL", 21)
     contest("plans-systems", "peers $SYSTEMS --peers none", 1)
     with_mkl = ("ilupp", "MKL")
     tables = [("jacobi", ("ilupp",)), ("factors", ("ilupp",)), ("expert", with_mkl)]
@@ -62,8 +62,8 @@ def measurements(quick: bool) -> list[Measurement]:
     five = "$SYSTEMS/spd-{fem-*,softbody,diffusion7,hpcg27}.csr"
     ratio_third = "{case} {_} {_} {ratio}"
     petsc("petsc-solve", f"bench-petsc-solve {five} -rounds {size(3)}", ratio_third)
-    contest("product-large-1", "peers $LARGE --threads 1", 5)
-    contest("product-real-1", "peers $REAL --threads 1", 11)
+    contest("product-large-1", "peers $LARGE --threads 1", 7)
+    contest("product-real-1", "peers $REAL --threads 1", 15)
     for table, needs in tables:
         solves(f"{table}-real", f"--real $REAL --most-rows 1000000 --tables {table}", 1, needs)
 
