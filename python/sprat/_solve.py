@@ -46,7 +46,7 @@ def _solve(method: str, A: Any, b: Any, x0: Any, M: Any, threads: int, **rest: A
     if a is None:
         if isinstance(M, str):
             raise TypeError(f"M={M!r} needs the entries of A, but A is a {type(A).__name__}")
-        return getattr(linalg, method)(A, b, x0, M=M, **rest)
+        return getattr(linalg, method)(A, b, x0=x0, M=M, **rest)
     b = dense("b", b)
     solver = _solver_for(a, b, method, M, threads)
     if isinstance(x0, str) and x0 == "Mb":
