@@ -152,26 +152,20 @@
       <subrange length='8' type-id='f0981eeb' id='56e0c0b1'/>
     </array-type-def>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
-    <class-decl name='sprat_advice' size-in-bits='832' is-struct='yes' visibility='default' id='534ba93e'>
+    <class-decl name='sprat_advice' size-in-bits='704' is-struct='yes' visibility='default' id='534ba93e'>
       <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='method' type-id='b2394d36' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
         <var-decl name='renumber' type-id='3ff5601b' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
+      <data-member access='public' layout-offset-in-bits='32'>
         <var-decl name='nearly_symmetric' type-id='3ff5601b' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='why' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
+      <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='distance' type-id='a0eb0f08' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
+      <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='new_distance' type-id='a0eb0f08' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
+      <data-member access='public' layout-offset-in-bits='192'>
         <var-decl name='reserved' type-id='e9d3a943' visibility='default'/>
       </data-member>
     </class-decl>
