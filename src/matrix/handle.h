@@ -21,6 +21,7 @@ struct sprat_matrix {
     sprat_makeup makeup;
     sprat_order order;
     void *sums;           /* what refills read where the order is not direct; made on first need */
+    int64_t updates;      /* that were asked for */
     sprat_input borrowed; /* with SPRAT_BORROW, the caller's arrays */
 
     char measured[SPRAT_TECHNIQUE_BYTES]; /* the technique that beat the planner's, or "" */

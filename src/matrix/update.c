@@ -75,6 +75,7 @@ sprat_status sprat_update_values(sprat_matrix *a, const void *values) {
         return SPRAT_OK;
     if (!values)
         return sprat_null_argument("values");
+    a->updates++;
     if (a->flags & SPRAT_BORROW)
         return borrow_again(a, values);
     return a->request.refillable ? refill(a, values) : plan_again(a, values);

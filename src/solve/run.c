@@ -1,6 +1,6 @@
 /* A run from end to end: the caller's vectors in, steps on a team between the callbacks, x out. */
 #include "base/error.h"
-#include "matrix/input.h"
+#include "matrix/handle.h"
 #include "solve/iteration.h"
 
 static const char *const reasons[] = {
@@ -73,7 +73,7 @@ static bool probe_matrix(sprat_iteration *it) {
     if (!sprat_apply_handle(it, (sprat_product){.x = it->v.p, .z = it->v.r}))
         return false;
     s->a_shift = sprat_shift_for_product(s->scalar, s->rows, it->v.r);
-    s->must_probe = false;
+    s->probed = s->matrix->updates;
     return true;
 }
 
@@ -114,7 +114,7 @@ static void start(void *data) {
     sprat_iteration *it = data;
     sprat_solver *s = it->s;
     sprat_result *r = &it->result;
-    if (s->must_probe && !probe_matrix(it)) {
+    if (s->probes && s->probed != s->matrix->updates && !probe_matrix(it)) {
         r->outcome = SPRAT_STOPPED;
         return;
     }

@@ -98,7 +98,8 @@ sprat_status sprat_solver_from_matrix(sprat_solver **s, const sprat_matrix *a,
     if (status)
         return status;
     made->matrix = a;
-    made->must_probe = true;
+    made->probes = true;
+    made->probed = -1;
     fenv_t callers;
     feholdexcept(&callers);
     status = sprat_set_up_for_matrix(made, &h);

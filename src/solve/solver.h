@@ -22,8 +22,9 @@ struct sprat_solver {
     sprat_scalar scalar;
     sprat_method method;
     const char *why;
-    int a_shift;     /* see scale.h */
-    bool must_probe; /* a handle was given, and the first run has yet to find a_shift */
+    int a_shift;    /* see scale.h */
+    bool probes;    /* a handle was given, so a product must find a_shift */
+    int64_t probed; /* the handle's updates when it did, or -1 */
 
     sprat_numbering numbering;
     bool one_triangle;          /* the matrix is the lower triangle and its mirror image */

@@ -120,6 +120,27 @@ static void a_kept_solver_follows_values_of_another_scale(void) {
     equations_free(&e);
 }
 
+static void a_solver_follows_its_handle_to_another_scale(void) {
+    equations e = equations_of(make_mesh((mesh){.side = 5, .scalar = SPRAT_F32}), (form){0});
+    const sprat_solver_options how = {SPRAT_BICGSTAB, .preconditioner = "none"};
+    sprat_matrix *a = NULL;
+    sprat_solver *s = NULL;
+    REQUIRE_OK(sprat_from_csr(&a, &e.csr, NULL));
+    REQUIRE_OK(sprat_solver_from_matrix(&s, a, &how));
+    const int64_t steps = solve_with(&e, s, (sprat_problem){0}).steps;
+    static const double factors[] = {0x1p100, 0x1p-100, 0x1p-100};
+    for (int n = 0; n < COUNT(factors); n++) {
+        scale_system(&e, factors[n], 1);
+        REQUIRE_OK(sprat_update_values(a, e.csr.values));
+        const sprat_result r = solve_with(&e, s, (sprat_problem){0});
+        require_solved(r, 1e-5);
+        REQUIRE(r.steps == steps);
+    }
+    sprat_solver_free(s);
+    sprat_free(a);
+    equations_free(&e);
+}
+
 /* Finite-element codes fix an unknown by giving it a row of the identity. */
 static void rows_of_the_identity_may_stand_among_large_ones(void) {
     for (int n = 1; n < NAMES; n++) {
@@ -165,6 +186,7 @@ int main(void) {
     const test_case tests[] = {TEST(square_systems_are_solved_at_any_scale),
                                TEST(lsqr_and_its_estimates_follow_the_scale),
                                TEST(a_kept_solver_follows_values_of_another_scale),
+                               TEST(a_solver_follows_its_handle_to_another_scale),
                                TEST(rows_of_the_identity_may_stand_among_large_ones),
                                TEST(an_unsymmetric_matrix_is_named_at_any_scale),
                                TEST(a_tiny_residual_is_neither_zero_nor_a_fault_of_the_matrix)};
