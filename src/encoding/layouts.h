@@ -46,10 +46,10 @@ enum { SPRAT_TALLEST_RUN = 6 };
  *            slots  8 per step
  *            Mirrored, slices are sorted, hold no long row, and start with 8 slots of the diagonal,
  *            which have no index.
- *            If r is not 0, a sprat_shortcuts for each slice follows the steps. It says that the
- *            slice starts with `tight` steps, whose columns each lie within 8 of their least, and
- *            then has `pairs` of steps, the second of which reads the columns right of the first's.
- *            Those need fewer loads of x. A kernel may ignore them. */
+ *            If r is not 0, a sprat_shortcuts for each slice follows the steps; a kernel may ignore
+ *            it. The slice starts with `tight` steps. Each reads only the 8 columns from its least
+ *            on, and all 8 lie in the window. Then come `pairs` of steps, the second of which reads
+ *            the columns right of the first's. */
 enum { SPRAT_SLICES_IN_ORDER, SPRAT_SLICES_SORTED, SPRAT_SLICES_SOME_ROWS };
 enum { SPRAT_ALONG = 0x8000, SPRAT_NO_ROW = 0xffff };
 enum { SPRAT_TIGHT_STEPS = 1, SPRAT_PAIRS = 2 }; /* the bits of r */

@@ -24,6 +24,7 @@ typedef int32_t four __attribute__((vector_size(16)));
 
 static four pick(four mask, four a, four b) { return (a & mask) | (b & ~mask); }
 static four smaller(four a, four b) { return pick(a < b, a, b); }
+static four larger(four a, four b) { return pick(a < b, b, a); }
 static four halves_swapped(four a) { return (four){a[2], a[3], a[0], a[1]}; }
 static four neighbours_swapped(four a) { return (four){a[1], a[0], a[3], a[2]}; }
 
@@ -32,6 +33,12 @@ static four least_of(four a, four b) {
     a = smaller(a, b);
     a = smaller(a, halves_swapped(a));
     return smaller(a, neighbours_swapped(a));
+}
+
+static four greatest_of(four a, four b) {
+    a = larger(a, b);
+    a = larger(a, halves_swapped(a));
+    return larger(a, neighbours_swapped(a));
 }
 
 static four sum_of(four a, four b) {
@@ -54,14 +61,14 @@ static int32_t find_tight_steps(slice *s) {
             head[h] = (four){column[next[h][0]], column[next[h][1]], column[next[h][2]],
                              column[next[h][3]]};
         const four least = least_of(head[0], head[1]), end = least + SPRAT_LANES;
-        const four needed = -least_of(-head[0] & (fill[0] == 0), -head[1] & (fill[1] == 0));
+        const four needed = greatest_of(head[0] & (fill[0] == 0), head[1] & (fill[1] == 0));
         if (needed[0] == ENDED || end[0] > s->cols) {
             memcpy(s->fill, fill, sizeof fill);
             return step;
         }
         const four within = -sum_of(head[0] < end, head[1] < end);
         const four tight = (needed < end) & (within >= FEWEST_IN_A_TIGHT_STEP);
-        const four bound = pick(tight, end, 1 - smaller(-least, SPRAT_LANES - needed));
+        const four bound = pick(tight, end, 1 + larger(least, needed - SPRAT_LANES));
         for (int h = 0; h < 2; h++) {
             const four taken = head[h] < bound;
             const four place = next[h] | ~taken, index = pick(taken, head[h], least);
@@ -127,8 +134,26 @@ static void place_singles(const slice *s, int l, int32_t step, int32_t pairs_end
     }
 }
 
-sprat_shortcuts sprat_place_with_shortcuts(sprat_draft *d, const sprat_piece *p,
-                                           const sprat_slice_lanes *lanes, size_t at) {
+/* ---- A slice ---- */
+
+/* Lane l holds the piece's entries from first[l] on, length[l] of them. */
+typedef struct lane_entries {
+    int32_t first[SPRAT_LANES], length[SPRAT_LANES];
+    int32_t steps; /* the greatest length */
+} lane_entries;
+
+static lane_entries entries_of(const sprat_piece *p, const uint16_t *row) {
+    lane_entries lanes = {{0}, {0}, 0};
+    for (int l = 0; l < SPRAT_LANES && row[l] != SPRAT_NO_ROW; l++) {
+        lanes.first[l] = p->ptr[row[l]];
+        lanes.length[l] = sprat_row_length(p, row[l]);
+        lanes.steps = (int32_t)sprat_max(lanes.steps, lanes.length[l]);
+    }
+    return lanes;
+}
+
+static sprat_shortcuts place_entries(sprat_draft *d, const sprat_piece *p,
+                                     const lane_entries *lanes, size_t at) {
     slice s = {.column = d->spare + 1,
                .cols = p->cols,
                .steps = lanes->steps,
@@ -158,19 +183,51 @@ sprat_shortcuts sprat_place_with_shortcuts(sprat_draft *d, const sprat_piece *p,
     return (sprat_shortcuts){(uint16_t)tight, (uint16_t)pairs};
 }
 
-bool sprat_shortcuts_hold(const sprat_strip *s, sprat_shortcuts claimed, size_t at, size_t steps) {
-    const uint16_t *index = (const uint16_t *)sprat_section(s, s->index_at) + at;
-    bool hold = claimed.tight + 2 * (size_t)claimed.pairs <= steps;
-    for (size_t n = 0; hold && n < claimed.tight; n++, index += SPRAT_LANES) {
-        int32_t least = index[0], most = index[0];
-        for (int l = 1; l < SPRAT_LANES; l++) {
-            least = index[l] < least ? index[l] : least;
-            most = index[l] > most ? index[l] : most;
-        }
-        hold = most - least < SPRAT_LANES && least <= s->cols - SPRAT_LANES;
-    }
-    for (size_t n = 0; hold && n < claimed.pairs; n++, index += 2 * SPRAT_LANES)
+sprat_shortcuts sprat_place_with_shortcuts(sprat_draft *d, const sprat_piece *p,
+                                           const uint16_t *row, size_t at) {
+    const lane_entries lanes = entries_of(p, row);
+    return place_entries(d, p, &lanes, at);
+}
+
+/* ---- Whether they pay ---- */
+
+/* A kind of shortcut must take this share of the steps, and so many more for each slice. */
+static const double LEAST_SHARE = 0.1, LEAST_STEPS = 1.5;
+
+/* Tries the first steps of a few slices. The draft always has room for those. */
+static sprat_step_tally sample_shortcuts(sprat_draft *d, const sprat_piece *p,
+                                         const uint16_t *order, int32_t listed) {
+    enum { SAMPLES = 3, MOST_STEPS = 32 };
+    const int32_t slices = listed / SPRAT_LANES, apart = slices / SAMPLES | 1;
+    sprat_step_tally t = {0, 0, 0};
+    for (int32_t n = apart / 2; d->header.r && n < slices && t.steps < MOST_STEPS; n += apart) {
+        uint16_t row[SPRAT_LANES];
         for (int l = 0; l < SPRAT_LANES; l++)
-            hold &= index[l] + 1 == index[SPRAT_LANES + l];
-    return hold;
+            row[l] = order ? order[n * SPRAT_LANES + l] : (uint16_t)(n * SPRAT_LANES + l);
+        lane_entries lanes = entries_of(p, row);
+        for (int l = 0; lanes.steps > MOST_STEPS && l < SPRAT_LANES; l++)
+            lanes.length[l] = lanes.length[l] * MOST_STEPS / lanes.steps;
+        lanes.steps = (int32_t)sprat_min(lanes.steps, MOST_STEPS);
+        sprat_tally_slice(&t, lanes.steps, place_entries(d, p, &lanes, 0));
+    }
+    return t;
+}
+
+/* The kernels have shortcuts for 16-bit indices, in a strip that stores its sums. */
+sprat_step_tally sprat_choose_shortcuts(sprat_draft *d, const sprat_piece *p, const uint16_t *order,
+                                        int32_t listed) {
+    sprat_strip *h = &d->header;
+    if (p->mirrored || p->staged || p->adds || p->cols <= 256 || p->cols > 65536)
+        h->r = 0;
+    const double least_share = LEAST_SHARE + LEAST_STEPS * p->rows / (h->entries + 1);
+    sprat_step_tally t = sample_shortcuts(d, p, order, listed);
+    if (h->r & SPRAT_TIGHT_STEPS && t.tight <= least_share * t.steps) {
+        h->r &= ~SPRAT_TIGHT_STEPS;
+        t = t.tight ? sample_shortcuts(d, p, order, listed) : t;
+    }
+    if (2 * t.pairs <= least_share * t.steps) {
+        h->r &= ~SPRAT_PAIRS;
+        t.pairs = 0;
+    }
+    return t;
 }

@@ -4,18 +4,23 @@
 
 #include "encoding/encoding.h"
 
-/* Lane l holds the piece's entries from first[l] on, length[l] of them. */
-typedef struct sprat_slice_lanes {
-    int32_t first[SPRAT_LANES], length[SPRAT_LANES];
-    int32_t steps; /* the greatest length */
-} sprat_slice_lanes;
+/* Steps, and the shortcuts among them. */
+typedef struct sprat_step_tally {
+    double steps, tight, pairs;
+} sprat_step_tally;
 
-/* Writes the slice to the draft's slots and indices from `at` on, with the kinds of shortcut that
- * the draft's header allows. It takes no more steps than without them, but writes in one more. */
+static inline void sprat_tally_slice(sprat_step_tally *t, int32_t steps, sprat_shortcuts found) {
+    *t = (sprat_step_tally){t->steps + steps, t->tight + found.tight, t->pairs + found.pairs};
+}
+
+/* Leaves in the draft's header the kinds of shortcut that save more than their loop costs, and
+ * returns the sample that it judged by. `order` lists so many rows; NULL means their own order. */
+sprat_step_tally sprat_choose_shortcuts(sprat_draft *d, const sprat_piece *p, const uint16_t *order,
+                                        int32_t listed);
+
+/* Writes the slice of these 8 rows to the draft's slots and indices from `at` on, with the kinds
+ * that the header allows. It takes no more steps than without them, but writes in one more. */
 sprat_shortcuts sprat_place_with_shortcuts(sprat_draft *d, const sprat_piece *p,
-                                           const sprat_slice_lanes *lanes, size_t at);
-
-/* Whether a slice of `steps` steps, whose indices start at `at`, has these shortcuts. */
-bool sprat_shortcuts_hold(const sprat_strip *s, sprat_shortcuts claimed, size_t at, size_t steps);
+                                           const uint16_t *row, size_t at);
 
 #endif

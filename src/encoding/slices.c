@@ -7,9 +7,6 @@ enum {
     LEAST_SCOPE = 256
 };
 
-/* A kind of shortcut must take this share of the steps, and so many more for each slice. */
-static const double LEAST_SHARE = 0.1, LEAST_STEPS = 1.5;
-
 static bool has_diagonal(const sprat_piece *p, int32_t i) {
     return p->mirrored && p->ptr[i] < p->ptr[i + 1] && p->col[p->ptr[i]] == p->first_row + i;
 }
@@ -51,18 +48,9 @@ static int32_t sorting_scope(const sprat_piece *p, const lengths *n) {
     return (int32_t)scope;
 }
 
-/* Steps, and the shortcuts among them. */
-typedef struct tally {
-    double steps, tight, pairs;
-} tally;
-
-static void add_to(tally *t, int32_t steps, sprat_shortcuts found) {
-    *t = (tally){t->steps + steps, t->tight + found.tight, t->pairs + found.pairs};
-}
-
 /* `sample` tells what share of the steps are shortcuts. */
 static void count(sprat_draft *d, const sprat_piece *p, size_t slices, size_t long_rows,
-                  size_t steps, tally sample) {
+                  size_t steps, sprat_step_tally sample) {
     sprat_strip *h = &d->header;
     const bool sorted = h->variant != SPRAT_SLICES_IN_ORDER;
     const size_t diagonal_steps = p->mirrored ? slices : 0;
@@ -135,74 +123,30 @@ static void place_lane(sprat_draft *d, const sprat_piece *p, cursor at, int32_t 
     }
 }
 
-static sprat_slice_lanes lanes_of(const sprat_piece *p, const uint16_t *row) {
-    sprat_slice_lanes lanes = {{0}, {0}, 0};
-    for (int l = 0; l < SPRAT_LANES && row[l] != SPRAT_NO_ROW; l++) {
-        lanes.length[l] = indexed(p, row[l]);
-        lanes.first[l] = p->ptr[row[l] + 1] - lanes.length[l];
-        lanes.steps = (int32_t)sprat_max(lanes.steps, lanes.length[l]);
-    }
-    return lanes;
-}
-
 /* Returns the slice's steps, or -1 for lack of room. */
 static int32_t place_slice(sprat_draft *d, const sprat_piece *p, cursor *at, const uint16_t *row,
                            sprat_shortcuts *found) {
-    const sprat_slice_lanes lanes = lanes_of(p, row);
-    if (at->slot + ((size_t)lanes.steps + 1) * SPRAT_LANES > d->room)
+    int32_t length[SPRAT_LANES], steps = 0;
+    for (int l = 0; l < SPRAT_LANES; l++) {
+        length[l] = row[l] == SPRAT_NO_ROW ? 0 : indexed(p, row[l]);
+        steps = (int32_t)sprat_max(steps, length[l]);
+    }
+    if (at->slot + ((size_t)steps + 1) * SPRAT_LANES > d->room)
         return -1;
     for (int l = 0; p->mirrored && l < SPRAT_LANES; l++)
         d->slot[at->slot++] =
             row[l] != SPRAT_NO_ROW && has_diagonal(p, row[l]) ? p->ptr[row[l]] : SPRAT_FILL;
     if (d->header.r)
-        *found = sprat_place_with_shortcuts(d, p, &lanes, at->slot);
-    else
-        for (int l = 0; l < SPRAT_LANES; l++)
-            place_lane(d, p, (cursor){at->slot + l, at->index + l}, lanes.first[l], lanes.length[l],
-                       lanes.steps, p->mirrored && row[l] != SPRAT_NO_ROW ? row[l] : 0);
-    at->slot += (size_t)lanes.steps * SPRAT_LANES;
-    at->index += (size_t)lanes.steps * SPRAT_LANES;
-    return lanes.steps;
-}
-
-/* Tries the first steps of a few slices of `listed` rows. Without an order, the rows are in their
- * own. The draft always has room for those. */
-static tally sample_shortcuts(sprat_draft *d, const sprat_piece *p, const uint16_t *order,
-                              int32_t listed) {
-    enum { SAMPLES = 3, MOST_STEPS = 32 };
-    const int32_t slices = listed / SPRAT_LANES, apart = slices / SAMPLES | 1;
-    tally t = {0, 0, 0};
-    for (int32_t n = apart / 2; d->header.r && n < slices && t.steps < MOST_STEPS; n += apart) {
-        uint16_t row[SPRAT_LANES];
-        for (int l = 0; l < SPRAT_LANES; l++)
-            row[l] = order ? order[n * SPRAT_LANES + l] : (uint16_t)(n * SPRAT_LANES + l);
-        sprat_slice_lanes lanes = lanes_of(p, row);
-        for (int l = 0; lanes.steps > MOST_STEPS && l < SPRAT_LANES; l++)
-            lanes.length[l] = lanes.length[l] * MOST_STEPS / lanes.steps;
-        lanes.steps = (int32_t)sprat_min(lanes.steps, MOST_STEPS);
-        add_to(&t, lanes.steps, sprat_place_with_shortcuts(d, p, &lanes, 0));
+        *found = sprat_place_with_shortcuts(d, p, row, at->slot);
+    for (int l = 0; !d->header.r && l < SPRAT_LANES; l++) {
+        const bool exists = row[l] != SPRAT_NO_ROW;
+        place_lane(d, p, (cursor){at->slot + l, at->index + l},
+                   exists ? p->ptr[row[l] + 1] - length[l] : 0, length[l], steps,
+                   exists && p->mirrored ? row[l] : 0);
     }
-    return t;
-}
-
-/* Leaves in the header the kinds of shortcut that save more than their loop costs. The kernels
- * have them for 16-bit indices. */
-static tally choose_shortcuts(sprat_draft *d, const sprat_piece *p, const uint16_t *order,
-                              int32_t listed) {
-    sprat_strip *h = &d->header;
-    if (p->mirrored || p->staged || p->adds || p->cols <= 256 || p->cols > 65536)
-        h->r = 0;
-    const double least = LEAST_SHARE + LEAST_STEPS * p->rows / (h->entries + 1);
-    tally t = sample_shortcuts(d, p, order, listed);
-    if (h->r & SPRAT_TIGHT_STEPS && t.tight <= least * t.steps) {
-        h->r &= ~SPRAT_TIGHT_STEPS;
-        t = t.tight ? sample_shortcuts(d, p, order, listed) : t;
-    }
-    if (2 * t.pairs <= least * t.steps) {
-        h->r &= ~SPRAT_PAIRS;
-        t.pairs = 0;
-    }
-    return t;
+    at->slot += (size_t)steps * SPRAT_LANES;
+    at->index += (size_t)steps * SPRAT_LANES;
+    return steps;
 }
 
 static void estimate_in_order(sprat_draft *d, const sprat_piece *p) {
@@ -217,7 +161,7 @@ static void estimate_in_order(sprat_draft *d, const sprat_piece *p) {
     if (steps * SPRAT_LANES > 3 * (size_t)d->header.entries / 2)
         d->header.r = 0; /* with so much fill, sorting wins anyway */
     count(d, p, sprat_div_up(p->rows, SPRAT_LANES), 0, steps,
-          choose_shortcuts(d, p, NULL, p->rows));
+          sprat_choose_shortcuts(d, p, NULL, p->rows));
 }
 
 /* Shortcuts are sampled in one scope from the middle. */
@@ -231,7 +175,7 @@ static void estimate_sorted(sprat_draft *d, const sprat_piece *p) {
                           (slices * SPRAT_LANES - rows) * n.shortest;
     const int32_t end = (int32_t)sprat_min(middle + scope, p->rows);
     const int32_t listed = d->header.r ? sort_scope(d->order, p, middle, end, true, false) : 0;
-    tally sample = choose_shortcuts(d, p, d->order, listed);
+    sprat_step_tally sample = sprat_choose_shortcuts(d, p, d->order, listed);
     sample.steps *= (double)d->header.entries / (n.short_entries + 1); /* long rows have none */
     count(d, p, slices, n.long_rows, sprat_div_up(slots, SPRAT_LANES) + n.long_steps, sample);
     d->work[SPRAT_PER_SURPRISE] = (float)(sprat_min(spread / 2, slices) + n.long_rows);
@@ -278,18 +222,18 @@ static bool pack(sprat_draft *d, const sprat_piece *p) {
         for (int32_t i = 0; i < listed; i++)
             order[i] = (uint16_t)i;
     }
-    choose_shortcuts(d, p, order, listed);
+    sprat_choose_shortcuts(d, p, order, listed);
     while (listed % SPRAT_LANES)
         order[listed++] = SPRAT_NO_ROW;
     const size_t groups = (size_t)listed / SPRAT_LANES + n.long_rows;
     sprat_shortcuts *found = memset(steps + groups, 0, groups * sizeof *found);
     cursor at = {0, 0};
-    tally all = {(double)n.long_steps, 0, 0};
+    sprat_step_tally all = {(double)n.long_steps, 0, 0};
     for (int32_t i = 0; i < listed; i += SPRAT_LANES, found++) {
         const int32_t length = place_slice(d, p, &at, order + i, found);
         if (length < 0)
             return false;
-        add_to(&all, length, *found);
+        sprat_tally_slice(&all, length, *found);
         *steps++ = (uint16_t)length;
         sprat_count_loop(d, &previous, length);
     }
@@ -347,6 +291,24 @@ static bool writes_every_row(const sprat_strip *s, size_t listed) {
     return count == s->rows;
 }
 
+/* Whether a slice of `steps` steps, whose indices start at `at`, has these shortcuts. */
+static bool shortcuts_hold(const sprat_strip *s, sprat_shortcuts claimed, size_t at, size_t steps) {
+    const uint16_t *index = (const uint16_t *)sprat_section(s, s->index_at) + at;
+    bool hold = claimed.tight + 2 * (size_t)claimed.pairs <= steps;
+    for (size_t n = 0; hold && n < claimed.tight; n++, index += SPRAT_LANES) {
+        int32_t least = index[0], most = index[0];
+        for (int l = 1; l < SPRAT_LANES; l++) {
+            least = index[l] < least ? index[l] : least;
+            most = index[l] > most ? index[l] : most;
+        }
+        hold = most - least < SPRAT_LANES && least <= s->cols - SPRAT_LANES;
+    }
+    for (size_t n = 0; hold && n < claimed.pairs; n++, index += 2 * SPRAT_LANES)
+        for (int l = 0; l < SPRAT_LANES; l++)
+            hold &= index[l] + 1 == index[SPRAT_LANES + l];
+    return hold;
+}
+
 static bool walk(sprat_walker *w, const sprat_strip *s) {
     const uint16_t *steps = sprat_shape(s);
     const void *index = sprat_section(s, s->index_at);
@@ -364,7 +326,7 @@ static bool walk(sprat_walker *w, const sprat_strip *s) {
             return false;
         if (sprat_skims(w)) {
             if (s->r && s->index_bytes == 2 &&
-                !sprat_shortcuts_hold(s, sprat_shortcuts_of(s)[g], j, (end - j) / SPRAT_LANES))
+                !shortcuts_hold(s, sprat_shortcuts_of(s)[g], j, (end - j) / SPRAT_LANES))
                 return false;
             const size_t own = mirrored ? SPRAT_LANES : 0;
             sprat_skim(w, k, own, 0, 0, false);

@@ -159,8 +159,9 @@ INLINE void put_masked(scalar *y, unsigned mask, vec sum, bool add) {
 }
 
 /* Defines the kernel `one` from body(strip, x, y, add, fetching), and the copies that COPIES lists:
- * even a branch around the prefetches would cost 4% in the cache. Coded values need no copy, since
- * they are not prefetched. */
+ * even a branch around the prefetches would cost 4% in the cache. Constants and tables need no
+ * copy, since they are not prefetched. Only plain reals are common enough for the unprefetched one.
+ */
 #define DEFINE_COPY(name, body, fetching, exists)                                                  \
     static void name(const sprat_strip *s, const void *x, void *y, bool add) {                     \
         if (REG_BYTES > 16 && (exists))                                                            \
