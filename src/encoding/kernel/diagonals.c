@@ -7,12 +7,12 @@ INLINE void prefetch_vectors(const scalar *x, const scalar *y, const sprat_fetch
     if (fetching == SPRAT_FAR) {
         prefetch_far_vec(x, 0);
         prefetch_far_vec(y, 0);
-        return;
-    }
-    UNROLL
-    for (size_t line = 0; fetching == SPRAT_NEAR && line < sizeof(vec); line += LINE) {
-        prefetch(x, PREFETCH_BYTES / 2 + line);
-        prefetch(y, PREFETCH_BYTES / 2 + line);
+    } else if (fetching == SPRAT_NEAR) {
+        UNROLL
+        for (size_t line = 0; line < sizeof(vec); line += LINE) {
+            prefetch(x, PREFETCH_BYTES / 2 + line);
+            prefetch(y, PREFETCH_BYTES / 2 + line);
+        }
     }
 }
 
