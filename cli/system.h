@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* Sets the locale, the signals and the console. Returns the arguments, which become UTF-8 on Windows. */
+/* Sets the locale, the signals and the console. Returns the arguments, in UTF-8 on Windows. */
 char **prepare_process(int *argc, char **argv);
 
 /* A function of a module that lies beside libsprat; or NULL, with the reason in *problem. */
