@@ -71,11 +71,12 @@ INLINE void add_row(reader *r, const scalar *value, const void *index, size_t k,
                     size_t row, size_t base, const scalar *x, scalar *y, const bool transposed,
                     const int index_bytes) {
     const scalar own = transposed ? x[row] : ZERO;
+    const scalar *from = transposed ? &own : (const scalar *)((uintptr_t)x - base * sizeof *x);
+    scalar *to = transposed ? settled((scalar *)((uintptr_t)y - base * sizeof *y)) : y;
     for (; k < end; k++) {
         const size_t col = index_bytes == 8 ? (size_t)sprat_loan_index(index, k, 8)
                                             : sprat_index_at(index, k, index_bytes);
-        add_entry(r, value[k], transposed ? 0 : row, col - base, transposed ? &own : x, y,
-                  transposed);
+        add_entry(r, value[k], transposed ? 0 : row, col, from, to, transposed);
     }
 }
 
@@ -309,11 +310,20 @@ INLINE void runs_transposed(const sprat_strip *s, const scalar *x, scalar *y,
 
 /* ---- Any strip ---- */
 
-INLINE bool any_encoding(const sprat_strip *s, const scalar *x, scalar *y, const bool transposed) {
+INLINE reader reader_of(const sprat_strip *s, const scalar *x, const bool transposed) {
     reader r = {slots_of(s, SPRAT_NEAR), NULL, s->codec, s->flags & SPRAT_MIRRORED, vec_zero()};
     /* Transposed, fill meets only the strip's rows of x. If they are finite, it needs no mask. */
     if (s->flags & SPRAT_HAS_FILL && !(transposed && NAMED(dense).finite(x, s->rows)))
         r.presence = sprat_section(s, sprat_presence_at(s, sizeof(scalar)));
+    return r;
+}
+
+static bool goes_by_entry(const sprat_strip *s) {
+    return s->encoding == SPRAT_ROWS || s->encoding == SPRAT_BORROWED || s->encoding == SPRAT_SCAN;
+}
+
+INLINE bool by_lanes(const sprat_strip *s, const scalar *x, scalar *y, const bool transposed) {
+    reader r = reader_of(s, x, transposed);
     if (s->encoding == SPRAT_SLICES && s->index_bytes == 2)
         slices(&r, s, x, y, transposed, 2);
     else if (s->encoding == SPRAT_SLICES && s->index_bytes == 4)
@@ -327,9 +337,14 @@ INLINE bool any_encoding(const sprat_strip *s, const scalar *x, scalar *y, const
         WITH_FLOATS(s->codec, runs_transposed, s, x, y);
     else if (s->encoding == SPRAT_RUNS)
         runs(&r, s, x, y, transposed);
-    else if (s->encoding == SPRAT_NODES || s->encoding == SPRAT_BLOCKS)
+    else
         nodes_or_blocks(&r, s, x, y, transposed);
-    else if (s->encoding == SPRAT_SCAN)
+    return !num_equal(vec_sum(r.probe), ZERO);
+}
+
+INLINE bool by_entry(const sprat_strip *s, const scalar *x, scalar *y, const bool transposed) {
+    reader r = reader_of(s, x, transposed);
+    if (s->encoding == SPRAT_SCAN)
         scan(&r, s, x, y, transposed);
     else if (s->encoding == SPRAT_ROWS && s->index_bytes == 2)
         rows(&r, s, x, y, transposed, 2);
@@ -342,14 +357,23 @@ INLINE bool any_encoding(const sprat_strip *s, const scalar *x, scalar *y, const
     return !num_equal(vec_sum(r.probe), ZERO);
 }
 
+/* In one function with the others, these short loops would lose their registers. */
+__attribute__((noinline)) static void transposed_by_entry(const sprat_strip *s, const void *x,
+                                                          void *y) {
+    by_entry(s, x, y, true);
+}
+
 __attribute__((noinline)) static void transposed(const sprat_strip *s, const void *x, void *y) {
-    any_encoding(s, x, y, true);
+    if (goes_by_entry(s))
+        transposed_by_entry(s, x, y);
+    else
+        by_lanes(s, x, y, true);
 }
 
 static bool forward(const sprat_strip *s, const void *x, void *y) {
     if (s->flags & SPRAT_MIRRORED)
         transposed(s, x, y);
-    return any_encoding(s, x, y, false);
+    return goes_by_entry(s) ? by_entry(s, x, y, false) : by_lanes(s, x, y, false);
 }
 
 const sprat_masking_kernels NAMED(masking) = {forward, transposed};
