@@ -106,7 +106,7 @@ class Figures:
     def fastest_peers(self, names: str) -> str:
         words = {"mkl": "MKL", "eigen": "Eigen", "plain": "the plain loop", "librsb": "librsb"}
         wins = Counter(words[r["peer"].split("-")[0]] for r in self.cases(names).values())
-        return ", ".join(f"{peer} on {count}" for peer, count in wins.most_common())
+        return ", ".join(f"{peer} {count}" for peer, count in wins.most_common())
 
     def commands(self) -> str:
         return "\n".join(f"{name:16} {command}" for name, command in self.commands_run.items())
