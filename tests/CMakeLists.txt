@@ -98,6 +98,11 @@ if(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_FLAGS MATCHES -fsanitize=addre
     string(ASCII ${seed} kind)
     file(WRITE ${PROJECT_BINARY_DIR}/corpus/arrays/${seed} "${kind}${choices}")
   endforeach()
+  foreach(style RANGE 1 8) # clumps in 70 x 300, as slices: chance seldom finds their shortcuts
+    math(EXPR kind "8 * ${style}")
+    string(ASCII ${kind} 2 11 1 33 70 200 31 64 1 ${style} choices)
+    file(WRITE ${PROJECT_BINARY_DIR}/corpus/arrays/clumps${style} "${choices}")
+  endforeach()
   add_test(NAME fuzz.arrays COMMAND fuzz_arrays -seed=1 -runs=1000 -len_control=0 -max_len=128
     ${PROJECT_BINARY_DIR}/corpus/arrays)
 endif()
