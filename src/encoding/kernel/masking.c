@@ -322,7 +322,7 @@ static bool goes_by_entry(const sprat_strip *s) {
     return s->encoding == SPRAT_ROWS || s->encoding == SPRAT_BORROWED || s->encoding == SPRAT_SCAN;
 }
 
-INLINE bool by_lanes(const sprat_strip *s, const scalar *x, scalar *y, const bool transposed) {
+INLINE bool by_vec(const sprat_strip *s, const scalar *x, scalar *y, const bool transposed) {
     reader r = reader_of(s, x, transposed);
     if (s->encoding == SPRAT_SLICES && s->index_bytes == 2)
         slices(&r, s, x, y, transposed, 2);
@@ -367,13 +367,13 @@ __attribute__((noinline)) static void transposed(const sprat_strip *s, const voi
     if (goes_by_entry(s))
         transposed_by_entry(s, x, y);
     else
-        by_lanes(s, x, y, true);
+        by_vec(s, x, y, true);
 }
 
 static bool forward(const sprat_strip *s, const void *x, void *y) {
     if (s->flags & SPRAT_MIRRORED)
         transposed(s, x, y);
-    return goes_by_entry(s) ? by_entry(s, x, y, false) : by_lanes(s, x, y, false);
+    return goes_by_entry(s) ? by_entry(s, x, y, false) : by_vec(s, x, y, false);
 }
 
 const sprat_masking_kernels NAMED(masking) = {forward, transposed};
