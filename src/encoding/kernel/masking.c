@@ -221,6 +221,9 @@ INLINE void add_three_columns(reader *r, size_t k, size_t height, unsigned lanes
         put(y + col[t], sum[t], true);
 }
 
+/* The indices that three columns take, where each index stands for 1 or 3. */
+INLINE size_t indices_of_three(size_t width) { return width == 1 ? 3 : 1; }
+
 /* A block is a node with `width` adjacent columns for each index. */
 INLINE void nodes_or_blocks(reader *r, const sprat_strip *s, const scalar *x, scalar *y,
                             const bool transposed) {
@@ -234,9 +237,9 @@ INLINE void nodes_or_blocks(reader *r, const sprat_strip *s, const scalar *x, sc
                                        : ((const sprat_node *)sprat_shape(s))[g];
         const unsigned lanes = first_lanes(node.rows) & first_lanes(s->rows - row);
         vec own = transposed ? vec_load_masked(x + row, lanes) : vec_zero();
-        const size_t end = j + node.count, indices = width == 1 ? 3 : 1;
-        for (; ROOMY && transposed && (width == 1 || width == 3) && j + indices <= end;
-             j += indices) {
+        const size_t end = j + node.count;
+        const bool in_threes = ROOMY && transposed && (width == 1 || width == 3);
+        for (; in_threes && j + indices_of_three(width) <= end; j += indices_of_three(width)) {
             size_t col[3];
             UNROLL
             for (size_t t = 0; t < 3; t++)
