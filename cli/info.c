@@ -82,10 +82,12 @@ static void print_plan(const findings *f) {
         printf("\n  entries  strips  bytes/entry  values    index bits  technique\n");
     for (int g = 0; g < f->group_count && g < GROUPS_SHOWN; g++) {
         const sprat_strip_info *sum = &f->groups[g].sum;
-        printf("  %6.1f%%  %6" PRId64 "  %11.2f  %-8s  %10d  %s\n",
+        char bits[12] = "-"; /* where entries have no index of their own */
+        if (sum->index_bits)
+            snprintf(bits, sizeof bits, "%d", sum->index_bits);
+        printf("  %6.1f%%  %6" PRId64 "  %11.2f  %-8s  %10s  %s\n",
                percent(sum->entries, info->entries), f->groups[g].strips,
-               percent(sum->bytes, sum->entries) / 100, sum->values, sum->index_bits,
-               sum->technique);
+               percent(sum->bytes, sum->entries) / 100, sum->values, bits, sum->technique);
     }
     if (f->group_count > GROUPS_SHOWN)
         printf("  %6.1f%%  in %d smaller groups, which --json lists\n",

@@ -132,6 +132,11 @@ def test_info_explains_the_terms_of_the_planners_reasons():
     assert "cycles" in used and all(f"\n  {word} " in terms for word in used)
 
 
+def test_info_gives_index_bits_only_where_entries_have_an_index():
+    assert " -  runs\n" in sprat("info", "body", "--force", "runs")
+    assert " 16  rows plain\n" in sprat("info", "body", "--force", "rows plain")
+
+
 def test_info_names_no_technique_for_a_matrix_without_entries():
     text = sprat("info", save("a", BANNER + "1 1 0\n"))
     assert "1 row " in text and "Blocks" not in text and "slices" not in text
