@@ -98,7 +98,7 @@ def measurements(quick: bool) -> list[Measurement]:
     )
     add(
         "python-real",
-        f"$PYTHON bench/adapters/against_scipy.py products $REAL/*.csr --rounds {size(5)}",
+        f"$PYTHON bench/adapters/against_scipy.py products $REAL/*.csr --rounds {size(15)}",
         "{case} {_} {_} {ratio}",
         "100 rows {_} {_} {small}",
     )
