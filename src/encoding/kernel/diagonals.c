@@ -126,10 +126,11 @@ INLINE void uniform(const sprat_strip *s, const scalar *x, scalar *y, bool add,
     }
 }
 
+/* Uniform diagonals read little but x and y, and gain from prefetching those even in L2. */
 INLINE void multiply(const sprat_strip *s, const scalar *x, scalar *y, bool add,
                      const sprat_fetching fetching) {
     if (PARTS == 1 && s->variant == SPRAT_DIAGONALS_UNIFORM)
-        uniform(s, x, y, add, fetching);
+        uniform(s, x, y, add, fetching == SPRAT_FAR ? SPRAT_FAR : SPRAT_NEAR);
     else if (s->flags & SPRAT_MIRRORED)
         WITH_FLOATS(s->codec, varying, s, x, y, true, true, fetching);
     else
