@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 5, STORE_BYTES = 256 << 10 };
+enum { ROUNDS = 21, STORE_BYTES = 256 << 10 };
 
 typedef struct trial {
     const char *path;
